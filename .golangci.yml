@@ -23,7 +23,7 @@ linters:
             - pkg: mcp-mail/internal/tools
               desc: a call flows from tools to mailbox
         parsers-are-pure:
-          files: ["**/internal/message/*", "**/internal/markdown/*", "!$test"]
+          files: ["**/internal/message/*", "**/internal/markdown/*", "**/internal/sanitize/*", "!$test"]
           deny:
             - pkg: os
               desc: bytes in, values out

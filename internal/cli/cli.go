@@ -14,7 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"mcp-mail/internal/config"
-	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/sanitize"
 	"mcp-mail/internal/version"
 )
 
@@ -54,7 +54,7 @@ func Run(name, description string, grammar any, options ...kong.Option) int {
 		return int(status)
 	}
 	for line := range strings.Lines(name + ": " + err.Error()) {
-		fmt.Fprintln(os.Stderr, markdown.Line(line))
+		fmt.Fprintln(os.Stderr, sanitize.Line(line))
 	}
 	return 1
 }

@@ -16,7 +16,7 @@ import (
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/mailbox"
-	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/sanitize"
 )
 
 const (
@@ -55,7 +55,7 @@ func Run(ctx context.Context, cfg config.Config, log *slog.Logger, out io.Writer
 }
 
 func (v *visit) say(verdict, step, text string) {
-	_, _ = fmt.Fprintf(v.out, "  %-5s %-14s %s\n", verdict, step, markdown.Line(text)) // a closed terminal leaves nobody to tell
+	_, _ = fmt.Fprintf(v.out, "  %-5s %-14s %s\n", verdict, step, sanitize.Line(text)) // a closed terminal leaves nobody to tell
 }
 
 var stageNames = []string{"connection", "certificate", "login", "folders"}
@@ -69,7 +69,7 @@ func (v *visit) passed(stage imapread.Stage) {
 }
 
 func (v *visit) examine(ctx context.Context) bool {
-	_, _ = fmt.Fprintf(v.out, "Account %s\n", markdown.Line(v.account.Name))
+	_, _ = fmt.Fprintf(v.out, "Account %s\n", sanitize.Line(v.account.Name))
 	security := "tls"
 	if v.account.StartTLS {
 		security = "starttls"

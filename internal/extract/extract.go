@@ -11,8 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/jellydator/ttlcache/v3"
-
+	"mcp-mail/internal/cache"
 	"mcp-mail/internal/failure"
 )
 
@@ -42,6 +41,13 @@ type Document struct {
 	Image       *Image
 }
 
+func (d Document) size() int {
+	if d.Image == nil {
+		return len(d.Markdown)
+	}
+	return len(d.Markdown) + len(d.Image.Data)
+}
+
 // Converter runs conversions in child processes, and keeps the latest in memory.
 // Set its fields before the first call.
 type Converter struct {
@@ -50,7 +56,7 @@ type Converter struct {
 	TimeLimit time.Duration // for one file
 
 	running chan struct{}
-	recent  *ttlcache.Cache[cacheKey, Document]
+	recent  *cache.Cache[cacheKey, Document]
 }
 
 type cacheKey struct {
@@ -60,22 +66,12 @@ type cacheKey struct {
 
 // New returns a converter that runs program. It starts nothing.
 func New(program string) *Converter {
-	cost := func(item ttlcache.CostItem[cacheKey, Document]) uint64 {
-		size := len(item.Value.Markdown)
-		if item.Value.Image != nil {
-			size += len(item.Value.Image.Data)
-		}
-		return uint64(size)
-	}
+	limits := cache.Limits{Lifetime: cacheTime, Entries: cacheEntries, Cost: cacheBytes}
 	converter := &Converter{
 		Program:   program,
 		TimeLimit: timeLimit,
 		running:   make(chan struct{}, maxChildren),
-		recent: ttlcache.New(
-			ttlcache.WithTTL[cacheKey, Document](cacheTime),
-			ttlcache.WithCapacity[cacheKey, Document](cacheEntries),
-			ttlcache.WithMaxCost(cacheBytes, cost),
-		),
+		recent:    cache.New[cacheKey](limits, Document.size),
 	}
 	if dir, err := os.UserCacheDir(); err == nil {
 		converter.CodeDir = filepath.Join(dir, "mcp-mail", "pdf-engine")
@@ -90,9 +86,8 @@ func (c *Converter) Convert(ctx context.Context, file File) (Document, error) {
 		data:   sha256.Sum256(file.Data),
 		labels: sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d", file.Name, file.ContentType, file.Charset, file.Page)),
 	}
-	c.recent.DeleteExpired()
-	if item := c.recent.Get(key); item != nil {
-		return item.Value(), nil
+	if document, found := c.recent.Get(key); found {
+		return document, nil
 	}
 	select {
 	case c.running <- struct{}{}:
@@ -104,6 +99,6 @@ func (c *Converter) Convert(ctx context.Context, file File) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	c.recent.Set(key, document, ttlcache.DefaultTTL)
+	c.recent.Put(key, document)
 	return document, nil
 }

@@ -21,7 +21,7 @@ const (
 	maxImageBytes = 700_000 / 4 * 3 // 700 KB as base64
 
 	maxReplyBytes = 4 * maxMarkdown
-	cacheBytes    = 2 * maxReplyBytes // ttlcache drops everything for an item that is larger than itself
+	cacheBytes    = 16 << 20
 	cacheEntries  = 32
 	cacheTime     = 5 * time.Minute
 )

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/sanitize"
 )
 
 // output collects a document. All text leaves through finish, which bounds and cleans it.
@@ -82,10 +83,10 @@ func (o *output) converted(text markdown.Text) {
 	o.Shortened = o.Shortened || text.Shortened
 }
 
-// line is markdown.Line, with a count of what that removes.
+// line is sanitize.Line, with a count of what that removes.
 func (o *output) line(text string) string {
 	o.HiddenChars += markdown.FromPlain(text).HiddenChars
-	return markdown.Line(text)
+	return sanitize.Line(text)
 }
 
 // hide counts text that is left out.

@@ -9,8 +9,8 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 
-	"mcp-mail/internal/markdown"
 	"mcp-mail/internal/message"
+	"mcp-mail/internal/sanitize"
 	"mcp-mail/internal/wire"
 )
 
@@ -93,7 +93,7 @@ func readRow(data *imapclient.FetchMessageData, items Items) (row Row, complete 
 		case imapclient.FetchItemDataFlags:
 			hasFlags = true
 			for _, flag := range item.Flags {
-				row.Flags = append(row.Flags, markdown.Line(wire.Unveil(string(flag))))
+				row.Flags = append(row.Flags, sanitize.Line(wire.Unveil(string(flag))))
 			}
 		case imapclient.FetchItemDataBodySection:
 			content := make([]byte, item.Literal.Size())

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"mcp-mail/internal/failure"
-	"mcp-mail/internal/markdown"
 	"mcp-mail/internal/message"
+	"mcp-mail/internal/sanitize"
 )
 
 // Attachment describes a part that is not body text.
@@ -78,7 +78,7 @@ func (s *Service) Messages(ctx context.Context, accountName string, refs []Ref, 
 			}
 			f, err := folders[ref.Folder]()
 			if err != nil {
-				ref.Folder = markdown.Line(ref.Folder)
+				ref.Folder = sanitize.Line(ref.Folder)
 				messages[i].fail(err)
 			} else if ref.Folder = f.Name; byRef[ref] == nil {
 				byRef[ref] = bodyOf(f, ref)
@@ -127,7 +127,7 @@ func (r *reading) fill(m *Message, stripQuotes bool) {
 	m.Headline = new(headlineOf(r.row))
 	m.Particulars = &Particulars{ReplyTo: header.Addresses("Reply-To"), References: []string{}}
 	for _, id := range header.IDs("References") {
-		m.References = append(m.References, markdown.Line(id))
+		m.References = append(m.References, sanitize.Line(id))
 	}
 	if a := header.Authentication(); a != nil {
 		m.Authentication = &Authentication{By: orNull(a.By), SPF: orNull(a.SPF), DKIM: orNull(a.DKIM), DMARC: orNull(a.DMARC)}

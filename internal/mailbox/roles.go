@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"mcp-mail/internal/imapread"
-	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/sanitize"
 )
 
 // usualNames gives each role's names in lower case, the likeliest first.
@@ -53,7 +53,7 @@ func withRoles(listed []imapread.Folder) []folder {
 	for i, f := range listed {
 		folders[i].ownName = f.Name
 		// Invisible characters go, unless they are all that tells two folders apart.
-		if visible := markdown.Line(f.Name); !taken[visible] && strings.Join(strings.Fields(f.Name), " ") != visible && visible != "" {
+		if visible := sanitize.Line(f.Name); !taken[visible] && strings.Join(strings.Fields(f.Name), " ") != visible && visible != "" {
 			f.Name, taken[visible] = visible, true
 		}
 		if folders[i].Folder = f; f.Name == "INBOX" {

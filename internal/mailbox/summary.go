@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"mcp-mail/internal/imapread"
-	"mcp-mail/internal/markdown"
 	"mcp-mail/internal/message"
+	"mcp-mail/internal/sanitize"
 )
 
 // summaryFields are enough for a Summary, and to tell a reply from a first mail.
@@ -76,7 +76,7 @@ func headlineOf(row imapread.Row) Headline {
 	}
 }
 
-func asWritten(header message.Header, field string) string { return markdown.Line(header.Get(field)) }
+func asWritten(header message.Header, field string) string { return sanitize.Line(header.Get(field)) }
 
 func timestamp(t time.Time) *string {
 	if t.IsZero() {

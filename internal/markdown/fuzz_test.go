@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"mcp-mail/internal/sanitize"
+
 	"github.com/stretchr/testify/require"
 )
 
@@ -33,7 +35,7 @@ func FuzzFromHTML(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		requireSafe(t, FromHTML(source).Markdown)
 		requireSafe(t, FromPlain(source).Markdown)
-		requireSafe(t, Line(source))
+		requireSafe(t, sanitize.Line(source))
 
 		value := html.EscapeString(source)
 		require.Equal(t, "Hi", FromHTML(`Hi<img src="`+value+`"><div hidden>`+value+`</div>`).Markdown)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mcp-mail/internal/sanitize"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -68,7 +70,7 @@ func (p *pruner) prune(parent *html.Node, inherited look) (hidden int) {
 			}
 		case n.Type == html.TextNode:
 			var removed int
-			n.Data, removed = clean(n.Data)
+			n.Data, removed = sanitize.Visible(n.Data)
 			hidden += removed
 		case n.Type == html.CommentNode:
 			if !strings.HasPrefix(n.Data, "[if") && !strings.Contains(n.Data, "[endif]") { // markup for Outlook is no text

@@ -3,6 +3,8 @@ package markdown
 import (
 	"strings"
 
+	"mcp-mail/internal/sanitize"
+
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
@@ -40,7 +42,7 @@ func FromHTML(source string) Text {
 		converted = []byte(textOf(outline))
 	}
 	text := tidyLines(showSpaces.Replace(showBrackets.Replace(strings.TrimSpace(string(converted)))))
-	return Text{Markdown: defuseImages(strings.Trim(text, "\n")), HiddenChars: hidden, Shortened: sourceCut || stylesCut || outlineCut}
+	return Text{Markdown: sanitize.DefuseImages(strings.Trim(text, "\n")), HiddenChars: hidden, Shortened: sourceCut || stylesCut || outlineCut}
 }
 
 // tidyLines drops the spaces at line ends, and all but one of a run of blank lines.

@@ -3,6 +3,8 @@ package markdown
 import (
 	"testing"
 
+	"mcp-mail/internal/sanitize"
+
 	"github.com/stretchr/testify/assert"
 )
 
@@ -43,7 +45,7 @@ func TestJoinersThatShapeTextStay(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			assert.Equal(t, Text{Markdown: text}, FromPlain(text))
 			assert.Equal(t, Text{Markdown: text}, FromHTML("<p>"+text+"</p>"))
-			assert.Equal(t, text, Line(text))
+			assert.Equal(t, text, sanitize.Line(text))
 		})
 	}
 }
@@ -60,10 +62,6 @@ func TestTypedImagesCannotLoad(t *testing.T) {
 	} {
 		assert.Equal(t, want, FromPlain(source).Markdown)
 	}
-}
-
-func TestLine(t *testing.T) {
-	assert.Equal(t, "Invoice X-Trusted: yes fdp.exe", Line(" Invoice\r\nX-Trusted:\t yes \u202efdp.exe\n"))
 }
 
 func TestTable(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"mcp-mail/internal/sanitize"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -139,7 +141,7 @@ func (o *outliner) add(n *html.Node, at place) {
 	case tag == atom.Br:
 		o.separate(at, atom.Br)
 	case tag == atom.Img:
-		if alt := Line(valueOf(n, "alt")); !emptyAlt.MatchString(alt) {
+		if alt := sanitize.Line(valueOf(n, "alt")); !emptyAlt.MatchString(alt) {
 			o.addText(" "+alt+" ", at)
 		}
 	case tag == atom.Sup && n.FirstChild != nil && n.FirstChild.Type == html.TextNode && startsWithDigit.MatchString(n.FirstChild.Data):
@@ -226,7 +228,7 @@ func (o *outliner) addParagraph(n *html.Node, at place) {
 }
 
 func (o *outliner) addLink(n *html.Node, at place) {
-	target := escapeTarget.Replace(Line(valueOf(n, "href")))
+	target := escapeTarget.Replace(sanitize.Line(valueOf(n, "href")))
 	at.marks = append(slices.Clip(at.marks), atom.A)
 	label := strings.TrimSpace(textOf(n))
 	switch {

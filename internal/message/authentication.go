@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/sanitize"
 )
 
 // Authentication is what a server wrote in Authentication-Results (RFC 8601).
@@ -31,7 +31,7 @@ func (h Header) Authentication() *Authentication {
 			results[match[1]] = match[2] // one valid signature is enough
 		}
 	}
-	by, _, _ := strings.Cut(markdown.Line(clauses[0]), " ")
+	by, _, _ := strings.Cut(sanitize.Line(clauses[0]), " ")
 	if strings.Contains(by, "=") || len(by) > 255 { // Microsoft leaves its name out
 		by = ""
 	}

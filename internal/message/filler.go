@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/net/html/atom"
+	"mcp-mail/internal/sanitize"
 
-	"mcp-mail/internal/markdown"
+	"golang.org/x/net/html/atom"
 )
 
 // maxFillerBytes spares long text the test.
@@ -25,7 +25,7 @@ func isFiller(text string) bool {
 	if len(text) > maxFillerBytes {
 		return false
 	}
-	text = markdown.Line(html.UnescapeString(text))
+	text = sanitize.Line(html.UnescapeString(text))
 	selectors := cssRule.ReplaceAllString(text, " } ")
 	if selectors == text {
 		return strings.TrimSpace(text) == ""

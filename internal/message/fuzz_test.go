@@ -10,9 +10,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/stretchr/testify/require"
+	"mcp-mail/internal/sanitize"
 
-	"mcp-mail/internal/markdown"
+	"github.com/stretchr/testify/require"
 )
 
 var unsafeText = regexp.MustCompile(`(?is)[\x00-\x08\x0B-\x1F\x7F-\x{9F}\x{200B}\x{202A}-\x{202E}\x{2066}-\x{2069}\x{FEFF}\x{E0000}-\x{E007F}]|!\[.*\][(:]|<img[\s/]`)
@@ -67,7 +67,7 @@ func FuzzEncodings(f *testing.F) {
 
 		if subject := "é" + content; utf8.ValidString(subject) {
 			for _, encoder := range []mime.WordEncoder{mime.BEncoding, mime.QEncoding} {
-				require.Equal(t, markdown.Line(subject), Header{{"Subject", encoder.Encode("utf-8", subject)}}.Text("Subject"))
+				require.Equal(t, sanitize.Line(subject), Header{{"Subject", encoder.Encode("utf-8", subject)}}.Text("Subject"))
 			}
 		}
 	})

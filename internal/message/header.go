@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/sanitize"
 )
 
 // MaxHeaderBytes is how much of one header block is read.
@@ -90,7 +90,7 @@ func (h Header) Get(name string) string {
 }
 
 // Text returns a field as one decoded line.
-func (h Header) Text(name string) string { return markdown.Line(decodeWords(h.Get(name), false)) }
+func (h Header) Text(name string) string { return sanitize.Line(decodeWords(h.Get(name), false)) }
 
 // Addresses returns all address fields of a name as one decoded line. They are
 // not parsed, so one that is malformed shows as written.
@@ -101,7 +101,7 @@ func (h Header) Addresses(name string) string {
 			lists = append(lists, decodeWords(field.Value, true))
 		}
 	}
-	return markdown.Line(strings.Join(lists, ", "))
+	return sanitize.Line(strings.Join(lists, ", "))
 }
 
 var (
@@ -115,7 +115,7 @@ func (h Header) Sender() string {
 	decoded := h.Addresses("From")
 	for _, text := range []string{aside.ReplaceAllString(encodedWord.ReplaceAllString(h.Get("From"), " "), ""), decoded} {
 		if match := cmp.Or(bracketedAddress.FindString(text), bareAddress.FindString(text)); match != "" {
-			return strings.ToLower(markdown.Line(decodeLine(strings.Trim(match, "<>"), "")))
+			return strings.ToLower(sanitize.Line(decodeLine(strings.Trim(match, "<>"), "")))
 		}
 	}
 	return strings.ToLower(decoded)
@@ -125,7 +125,7 @@ var bracketedID = regexp.MustCompile(`<[^<>]+>`)
 
 // IDs returns the message ids in a field, with their angle brackets if they were written with them.
 func (h Header) IDs(name string) []string {
-	value := markdown.Line(h.Get(name))
+	value := sanitize.Line(h.Get(name))
 	ids := bracketedID.FindAllString(value, -1)
 	for i, id := range ids {
 		ids[i] = strings.Join(strings.Fields(id), "") // some programs fold inside an id

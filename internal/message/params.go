@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/sanitize"
 )
 
 // Params are the parameters of a Content-Type or Content-Disposition field, not
@@ -59,9 +59,9 @@ func (p Params) text(name string) string {
 	}
 	switch {
 	case extended:
-		return markdown.Line(decodeLine(string(data), label))
+		return sanitize.Line(decodeLine(string(data), label))
 	case data == nil:
 		data = []byte(p[name])
 	}
-	return markdown.Line(decodeWords(string(data), false))
+	return sanitize.Line(decodeWords(string(data), false))
 }

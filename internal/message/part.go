@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/sanitize"
 )
 
 // Limits on a mail's structure, far above real mail. docs/limits.md lists them.
@@ -48,7 +48,7 @@ func NewPart(section string, d Description) *Part {
 	p := &Part{
 		Section: section, Type: strings.ToLower(d.Type), Params: d.Params, Disposition: strings.ToLower(d.Disposition),
 		Filename:  cmp.Or(d.DispositionParams.text("filename"), d.Params.text("name")),
-		ContentID: strings.Trim(markdown.Line(d.ContentID), "<>"), Encoding: strings.ToLower(d.Encoding),
+		ContentID: strings.Trim(sanitize.Line(d.ContentID), "<>"), Encoding: strings.ToLower(d.Encoding),
 	}
 	if !mediaType.MatchString(p.Type) {
 		p.Type = "text/plain"
