@@ -9,6 +9,9 @@ import (
 )
 
 var (
+	// exactLayouts are tried first. Nearly all mail has the first, and a sort reads the date of every message.
+	exactLayouts = []string{"Mon, 2 Jan 2006 15:04:05 -0700", time.RFC3339}
+
 	comment = regexp.MustCompile(`\([^()]*\)`)
 	// rfcDate follows RFC 5322 §3.3 and §4.3, after any day of the week.
 	rfcDate = regexp.MustCompile(`^(?:[^\d\s,]+[\s,]*)?(\d{1,2})[\s-]*([a-z]{3})[a-z]*\.?[\s,-]*(\d{2,4}),?\s+(\d{1,2})\s*:\s*(\d{1,2})(?:\s*:\s*(\d{1,2}))?` +
@@ -24,8 +27,12 @@ func ParseDate(value string) time.Time {
 	if len(value) > 300 {
 		return time.Time{}
 	}
-	if exact, err := time.Parse(time.RFC3339, value); err == nil && exact.Year() >= 1900 && exact.UTC().Year() <= 9999 {
-		return exact.UTC()
+	for _, layout := range exactLayouts {
+		exact, err := time.Parse(layout, value)
+		_, offset := exact.Zone()
+		if err == nil && exact.Year() >= 1900 && exact.UTC().Year() <= 9999 && max(offset, -offset) < 24*60*60 {
+			return exact.UTC()
+		}
 	}
 	if strings.Contains(value, "(") {
 		value = comment.ReplaceAllString(value, " ")

@@ -104,6 +104,15 @@ func (h Header) Addresses(name string) string {
 	return sanitize.Line(strings.Join(lists, ", "))
 }
 
+// Decoded returns a field as results show it: by Addresses if it holds addresses, and else by Text.
+func (h Header) Decoded(name string) string {
+	switch name {
+	case "From", "To", "Cc", "Bcc", "Reply-To":
+		return h.Addresses(name)
+	}
+	return h.Text(name)
+}
+
 var (
 	bracketedAddress = regexp.MustCompile(`<[^<>\s]+@[^<>\s]+>`)
 	bareAddress      = regexp.MustCompile(`[^\s<>,;:"()]+@[^\s<>,;:"()]+`)

@@ -1,0 +1,31 @@
+package query
+
+import (
+	"strings"
+
+	"mcp-mail/internal/message"
+)
+
+// Flag holds when a message has a system flag, such as \Seen, or a keyword.
+type Flag string
+
+// Important holds for mail that the user or the server has marked. It is no judgement of content.
+func Important() Expr { return Or{Flag(message.Flagged), Flag(message.Important)} }
+
+func isKeyword(flag string) bool { return !strings.HasPrefix(flag, `\`) }
+
+func (t Flag) String() string { return "flag:" + string(t) }
+
+// Form implements Term.
+func (t Flag) Form(abilities Abilities) Form {
+	if isKeyword(string(t)) && abilities.Lacks(TakesKeywords) {
+		return LocalOnly()
+	}
+	return Exactly(FlagKey{string(t)})
+}
+
+// Needs implements Term.
+func (Flag) Needs() Needs { return Needs{Flags: true} }
+
+// Test implements Term.
+func (t Flag) Test(m Message) Truth { return TruthOf(m.Has(string(t))) }

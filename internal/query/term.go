@@ -1,0 +1,72 @@
+package query
+
+import (
+	"slices"
+
+	"mcp-mail/internal/message"
+)
+
+// Term is one condition on a message. Each kind of term is a type in a file of its own, and these methods are all
+// that the rest of the program knows of it.
+type Term interface {
+	// String names the term and its value. Terms that differ must print differently.
+	String() string
+	// Form says how a server with these abilities can search for the term.
+	Form(Abilities) Form
+	// Needs says what Test reads of a message.
+	Needs() Needs
+	// Test judges a message here. It is used wherever the server's answer does not settle the term.
+	Test(Message) Truth
+}
+
+// Form is a term in a server's words. Make one with Exactly, Between or LocalOnly.
+type Form struct {
+	Narrow Expr // keys that find only mail for which the term holds
+	Wide   Expr // keys that find all mail for which the term holds
+
+	// Guess, if set, stands in for a term that can be neither searched nor tested. Caveat then says so to the user.
+	Guess  Expr
+	Caveat error
+}
+
+// Exactly is the form of a term that the keys settle.
+func Exactly(keys Expr) Form { return Between(keys, keys) }
+
+// Between is the form of a term that the keys settle for some mail. Test judges the rest.
+func Between(narrow, wide Expr) Form { return Form{Narrow: Simplify(narrow), Wide: Simplify(wide)} }
+
+// LocalOnly is the form of a term of which the server can say nothing.
+func LocalOnly() Form { return Between(Nothing, Everything) }
+
+func (f Form) isExact() bool { return f.Narrow.String() == f.Wide.String() }
+
+// Needs is what has to be fetched of a message to judge it.
+type Needs struct {
+	Flags, Received, Size, Parts bool
+	Fields                       []string // of the header
+}
+
+// NeedsOf returns what the terms of an expression need together.
+func NeedsOf(e Expr) (all Needs) {
+	for _, term := range Leaves[Term](e) {
+		needs := term.Needs()
+		all.Flags = all.Flags || needs.Flags
+		all.Received = all.Received || needs.Received
+		all.Size = all.Size || needs.Size
+		all.Parts = all.Parts || needs.Parts
+		all.Fields = append(all.Fields, needs.Fields...)
+	}
+	slices.Sort(all.Fields)
+	all.Fields = slices.Compact(all.Fields)
+	return all
+}
+
+// Message is what is known of a message. It has at least what the terms' Needs asked for.
+type Message struct {
+	message.Metadata
+	Header message.Header
+	Parts  *message.Part // without their content; nil if the server could not describe them
+
+	// FoundBy reports whether Plan.Ask[i] found the message.
+	FoundBy func(i int) bool
+}
