@@ -32,6 +32,9 @@ func (s *Server) apply(client *imapclient.Client, change fake.Change) error {
 	if change.Delete {
 		return client.Delete(change.Folder).Wait()
 	}
+	if change.Rename != "" {
+		return client.Rename(change.Folder, change.Rename, nil).Wait()
+	}
 	if change.Create {
 		if err := errors.Join(client.Create(change.Folder, nil).Wait(), s.setUIDValidity(change.Folder, 1)); err != nil {
 			return err

@@ -88,3 +88,19 @@ func TestDovecotProfileSendsRowsBeforeTaggedReplies(t *testing.T) {
 	assert.Less(t, strings.Index(replies, "* 2 FETCH"), strings.Index(replies, "c OK"))
 	assert.Contains(t, replies, "* 2 FETCH")
 }
+
+func TestNoSearchKeyIsIgnored(t *testing.T) {
+	for keys, want := range map[string]string{
+		"LARGER 1000":                     "* SEARCH\r\nc OK",
+		"SMALLER 5":                       "* SEARCH\r\nc OK",
+		"BODY One":                        "* SEARCH\r\nc OK",
+		"BODY Text":                       "* SEARCH 1 2\r\nc OK",
+		"SENTSINCE 1-Jan-2026":            "c BAD",
+		"NOT (OR SEEN SENTON 1-Jan-2026)": "c BAD",
+		"2":                               "c BAD",
+		"X-UNKNOWN":                       "c BAD",
+	} {
+		replies, _ := misbehave(t, "EXAMINE INBOX; UID SEARCH "+keys)
+		assert.Contains(t, replies, want, keys)
+	}
+}

@@ -115,6 +115,7 @@ type Change struct {
 	Folder           string    `yaml:"folder"`
 	Create           bool      `yaml:"create"`
 	Delete           bool      `yaml:"delete"`
+	Rename           string    `yaml:"rename"`  // the new name
 	Deliver          string    `yaml:"deliver"` // the text of a mail
 	Expunge          uint32    `yaml:"expunge"`
 	UID              uint32    `yaml:"uid"` // the message that gets Flags
@@ -133,6 +134,8 @@ func (b *Mailbox) apply(change Change) error {
 		return fmt.Errorf("no folder %q to change", change.Folder)
 	case change.Delete:
 		b.Folders = slices.DeleteFunc(b.Folders, func(f Folder) bool { return f.Name == change.Folder })
+	case change.Rename != "":
+		folder.Name = change.Rename
 	case change.Deliver != "":
 		folder.add(Message{Flags: change.Flags, Received: change.Received, Content: &Content{Raw: WithCRLF([]byte(change.Deliver))}})
 	case change.Expunge != 0:

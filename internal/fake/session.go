@@ -88,6 +88,10 @@ func (s *session) Status(name string, _ *imap.StatusOptions) (*imap.StatusData, 
 
 func (s *session) Search(_ imapserver.NumKind, criteria *imap.SearchCriteria, _ *imap.SearchOptions) (*imap.SearchData, error) {
 	defer s.server.meter.addSearchTime(time.Now())
+	if err := checkKeys(criteria); err != nil {
+		return nil, err
+	}
+	s.resolveStars(criteria.UID)
 	scope := imap.UIDSet{{Start: 1}}
 	if len(criteria.UID) > 0 {
 		scope = criteria.UID[0]
@@ -103,6 +107,20 @@ func (s *session) Search(_ imapserver.NumKind, criteria *imap.SearchCriteria, _ 
 		}
 	}
 	return &imap.SearchData{All: found, Count: count}, nil
+}
+
+// resolveStars puts the folder's highest UID in place of each "*".
+func (s *session) resolveStars(sets []imap.UIDSet) {
+	if len(s.view.Messages) == 0 {
+		return
+	}
+	highest := imap.UID(s.view.Messages[len(s.view.Messages)-1].UID)
+	for _, set := range sets {
+		for i, span := range set {
+			from, to := cmp.Or(span.Start, highest), cmp.Or(span.Stop, highest)
+			set[i] = imap.UIDRange{Start: min(from, to), Stop: max(from, to)}
+		}
+	}
 }
 
 // places returns the positions in the view of the messages in a set.
@@ -170,10 +188,8 @@ func (s *session) writeRow(w *imapserver.FetchWriter, place int, options *imap.F
 	if options.InternalDate {
 		row.WriteInternalDate(m.Received)
 	}
-	if size := int64(len(m.Raw)); options.RFC822Size && s.profile.Has(EstimatesSize) {
-		row.WriteRFC822Size(size*3 + 4096)
-	} else if options.RFC822Size {
-		row.WriteRFC822Size(size)
+	if options.RFC822Size {
+		row.WriteRFC822Size(s.profile.sizeOf(m))
 	}
 	if options.BodyStructure != nil {
 		row.WriteBodyStructure(m.tree().structure())
