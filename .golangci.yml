@@ -2,8 +2,11 @@ version: "2"
 
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, misspell, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
+  enable: [bodyclose, depguard, errorlint, lll, misspell, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 2
     depguard:
       rules:
         only-imapread-speaks-imap:
@@ -13,8 +16,8 @@ linters:
               desc: imapread is its only user, and offers no write
             - pkg: mcp-mail/internal/wire
               desc: wire lies below imapread
-        mailbox-knows-no-protocol:
-          files: ["**/internal/mailbox/*"]
+        the-core-knows-no-protocol:
+          files: ["**/internal/mailbox/*", "**/internal/search/*", "**/internal/account/*", "**/internal/query/*", "**/internal/thread/*"]
           deny:
             - pkg: github.com/emersion/go-imap
               desc: imapread converts its types
@@ -22,8 +25,8 @@ linters:
               desc: tools is the MCP edge
             - pkg: mcp-mail/internal/tools
               desc: a call flows from tools to mailbox
-        parsers-are-pure:
-          files: ["**/internal/message/*", "**/internal/markdown/*", "**/internal/sanitize/*", "!$test"]
+        pure-packages:
+          files: ["**/internal/message/*", "**/internal/markdown/*", "**/internal/sanitize/*", "**/internal/query/*", "**/internal/thread/*", "!$test"]
           deny:
             - pkg: os
               desc: bytes in, values out
@@ -55,6 +58,8 @@ linters:
         text: fmt\.Fprint
       - linters: [misspell] # mail in other languages
         path: _test\.go|quotes\.go|roles\.go
+      - linters: [lll] # each other package joins when it is next rebuilt
+        path-except: internal/(account|cache|imapread|mailbox|query|search|thread|tools|uids|wire)/
 
 formatters:
   enable: [gofmt]

@@ -12,11 +12,14 @@ import (
 	"slices"
 	"time"
 
+	"mcp-mail/internal/account"
 	"mcp-mail/internal/config"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/mailbox"
+	"mcp-mail/internal/query"
 	"mcp-mail/internal/sanitize"
+	"mcp-mail/internal/search"
 )
 
 const (
@@ -39,7 +42,7 @@ type visit struct {
 	mail     *mailbox.Service
 	out      io.Writer
 	reached  imapread.Stage
-	sample   []mailbox.Found
+	sample   []mailbox.Hit
 }
 
 // Run examines each account, a line for each step, and reports whether all is well.
@@ -91,19 +94,19 @@ func (v *visit) examine(ctx context.Context) bool {
 }
 
 func (v *visit) folders(ctx context.Context) (string, error) {
-	folders, err := v.mail.Folders(ctx, "", false)
+	list, err := v.mail.Folders(ctx, "", false)
 	if err != nil {
 		return "", err
 	}
 	selectable := 0
-	for _, f := range folders {
+	for _, f := range list.Folders {
 		if f.Selectable {
 			selectable++
 		} else if slices.Contains(v.account.Folders, f.Name) {
 			return "", failure.New(failure.FolderNotFound, "the allowed folder %q cannot be opened on the server. Correct the account's `folders` list; names are exact.", f.Name)
 		}
 	}
-	return fmt.Sprintf("%d listed, %d can be opened", len(folders), selectable), nil
+	return fmt.Sprintf("%d listed, %d can be opened", len(list.Folders), selectable), nil
 }
 
 // roundTrip times a command on the open connection.
@@ -113,44 +116,44 @@ func (v *visit) roundTrip(ctx context.Context) (string, error) {
 	return fmt.Sprintf("%.1f ms", time.Since(start).Seconds()*1000), err
 }
 
-func (v *visit) find(ctx context.Context, filter mailbox.Filter) (mailbox.Page, error) {
-	return v.mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: mailbox.ByUID, Limit: sampleSize})
+func (v *visit) find(ctx context.Context, folder string, expr query.Expr) (mailbox.Page, error) {
+	filter := mailbox.Filter{Scope: account.Scope{Folder: folder}, Expr: expr}
+	return v.mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: sampleSize})
 }
 
 func (v *visit) search(ctx context.Context) (string, error) {
-	page, err := v.find(ctx, mailbox.Filter{Folder: "INBOX"})
+	page, err := v.find(ctx, "INBOX", query.Everything)
 	if failure.Is(err, failure.FolderNotAllowed) || err == nil && page.Total == 0 {
-		page, err = v.find(ctx, mailbox.Filter{})
+		page, err = v.find(ctx, "", query.Everything)
 	}
 	if err != nil {
 		return "", err
 	}
-	if v.sample = page.Messages; len(v.sample) == 0 && page.Partial {
-		return "", page.Errors[0].Err()
+	if v.sample = page.Hits; len(v.sample) == 0 && page.Partial {
+		return "", page.Errors[0].Err
 	}
 	for _, m := range v.sample {
-		filter := mailbox.Filter{Folder: m.Folder, Sender: plainAddress.FindString(m.From)}
-		if word := plainWord.FindStringSubmatch(m.Subject); word != nil && isASCII(m.Subject) {
-			filter.Subject = word[1]
+		sender, subject := plainAddress.FindString(m.Header.Addresses("From")), m.Header.Text("Subject")
+		terms := query.And{query.Sender(sender)}
+		if word := plainWord.FindStringSubmatch(subject); word != nil && query.IsASCII(subject) {
+			terms = append(terms, query.Subject(word[1]))
 		}
-		if filter.Sender != "" {
-			return "found a message that was just listed", v.findAgain(ctx, m, filter)
+		if sender != "" {
+			return "found a message that was just listed", v.findAgain(ctx, m, terms)
 		}
 	}
 	return "not tried: there is no mail with a sender to look for", nil
 }
 
-func isASCII(text string) bool { return len([]rune(text)) == len(text) }
-
-func (v *visit) findAgain(ctx context.Context, m mailbox.Found, filter mailbox.Filter) error {
-	page, err := v.find(ctx, filter)
+func (v *visit) findAgain(ctx context.Context, m mailbox.Hit, terms query.Expr) error {
+	page, err := v.find(ctx, m.Folder, terms)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(page.Messages, func(found mailbox.Found) bool { return found.Ref == m.Ref }) {
+	if !slices.ContainsFunc(page.Hits, func(found mailbox.Hit) bool { return found.Ref == m.Ref }) {
 		return errMisses
 	}
-	if page, err = v.find(ctx, mailbox.Filter{Folder: m.Folder, Sender: nobody}); err == nil && page.Total > 0 {
+	if page, err = v.find(ctx, m.Folder, query.Sender(nobody)); err == nil && page.Total > 0 {
 		return errIgnores
 	}
 	return err
@@ -164,13 +167,13 @@ func (v *visit) read(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("a message of %d bytes", m.SizeBytes), nil
+	return fmt.Sprintf("a message of %d bytes", m.Size), nil
 }
 
-func readOne(ctx context.Context, mail *mailbox.Service, found mailbox.Found) (mailbox.Message, error) {
-	messages, err := mail.Messages(ctx, found.Account, []mailbox.Ref{found.Ref}, false)
+func readOne(ctx context.Context, mail *mailbox.Service, found mailbox.Hit) (mailbox.Message, error) {
+	messages, err := mail.Messages(ctx, found.Account, []account.Ref{found.Ref}, false)
 	if err != nil {
 		return mailbox.Message{}, err
 	}
-	return messages[0], messages[0].Err()
+	return messages[0], messages[0].Err
 }

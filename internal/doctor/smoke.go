@@ -6,10 +6,13 @@ import (
 	"io"
 	"log/slog"
 
+	"mcp-mail/internal/account"
 	"mcp-mail/internal/config"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/mailbox"
+	"mcp-mail/internal/query"
+	"mcp-mail/internal/search"
 )
 
 const smokeMessages = 5
@@ -30,12 +33,12 @@ func Smoke(ctx context.Context, cfg config.Config, log *slog.Logger, out io.Writ
 		_, _ = fmt.Fprintf(out, "%s: %s\n", subject, status) // a closed terminal leaves nobody to tell
 	}
 	for i, account := range cfg.Accounts {
-		var folders []mailbox.Folder
+		var list mailbox.FolderList
 		try(fmt.Sprint("account ", i+1), func(ctx context.Context) (status string, err error) {
-			folders, err = mail.Folders(ctx, account.Name, false)
-			return fmt.Sprintf("ok, %d folders", len(folders)), err
+			list, err = mail.Folders(ctx, account.Name, false)
+			return fmt.Sprintf("ok, %d folders", len(list.Folders)), err
 		})
-		for j, folder := range folders {
+		for j, folder := range list.Folders {
 			try(fmt.Sprint("  folder ", j+1), func(ctx context.Context) (string, error) { return smokeFolder(ctx, mail, account.Name, folder) })
 		}
 	}
@@ -43,17 +46,18 @@ func Smoke(ctx context.Context, cfg config.Config, log *slog.Logger, out io.Writ
 	return failures == 0
 }
 
-func smokeFolder(ctx context.Context, mail *mailbox.Service, account string, folder mailbox.Folder) (string, error) {
+func smokeFolder(ctx context.Context, mail *mailbox.Service, accountName string, folder mailbox.Folder) (string, error) {
 	if !folder.Selectable {
 		return "not selectable", nil
 	}
-	page, err := mail.Search(ctx, mailbox.Search{Filter: mailbox.Filter{Account: account, Folder: folder.Name}, SortBy: mailbox.ByUID, Limit: smokeMessages})
+	filter := mailbox.Filter{Account: accountName, Scope: account.Scope{Folder: folder.Name}, Expr: query.Everything}
+	page, err := mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: smokeMessages})
 	if err == nil && page.Partial {
-		err = page.Errors[0].Err()
+		err = page.Errors[0].Err
 	}
-	read := min(1, len(page.Messages))
+	read := min(1, len(page.Hits))
 	if err == nil && read > 0 {
-		_, err = readOne(ctx, mail, page.Messages[0])
+		_, err = readOne(ctx, mail, page.Hits[0])
 	}
-	return fmt.Sprintf("ok, %d messages, %d listed, %d read", page.Total, len(page.Messages), read), err
+	return fmt.Sprintf("ok, %d messages, %d listed, %d read", page.Total, len(page.Hits), read), err
 }

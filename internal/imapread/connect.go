@@ -1,14 +1,12 @@
 package imapread
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"io"
 	"net"
 	"strconv"
-	"strings"
 	"time"
 
 	"mcp-mail/internal/auth"
@@ -32,11 +30,12 @@ const (
 	SignedIn
 )
 
-// connect returns a signed-in connection. It tries again once if the connection
-// was lost on the way, and once if a token was refused.
+// connect returns a signed-in connection. It tries again once if the connection was lost on the way, and once if a
+// token was refused.
 func (r *Reader) connect(ctx context.Context) (*connection, error) {
 	if time.Now().Before(r.noLoginUntil) {
-		return nil, failure.New(failure.AuthFailed, "the mail server refused the login %d times, so the next try waits %d seconds. Correct the user name or the secret; %s",
+		return nil, failure.New(failure.AuthFailed, "the mail server refused the login %d times, so the next try "+
+			"waits %d seconds. Correct the user name or the secret; %s",
 			r.refusedLogins, secondsUntil(r.noLoginUntil), seeDoctor)
 	}
 	secret, err := r.secret(ctx, false)
@@ -48,62 +47,88 @@ func (r *Reader) connect(ctx context.Context) (*connection, error) {
 		c, err = r.signIn(ctx, secret)
 	}
 	if isLoginRefusal(err) && secret.IsToken {
-		if secret, err = r.secret(ctx, true); err != nil {
+		secret, err = r.secret(ctx, true)
+		if err != nil {
 			return nil, err
 		}
 		c, err = r.signIn(ctx, secret)
 	}
+	if isLoginRefusal(err) {
+		return nil, r.noteRefusedLogin(err)
+	}
 	if err == nil {
 		r.refusedLogins = 0
 	}
-	if !isLoginRefusal(err) {
-		return c, err
-	}
-	if r.refusedLogins++; r.refusedLogins > 1 {
+	return c, err
+}
+
+func (r *Reader) noteRefusedLogin(refusal error) error {
+	r.refusedLogins++
+	if r.refusedLogins > 1 {
 		r.noLoginUntil = time.Now().Add(firstLoginPause << min(r.refusedLogins-2, maxPauseDoublings))
 	}
-	return nil, failure.New(failure.AuthFailed, "the mail server refused the login. Check the user name and the secret: many providers need an app password or OAuth2. %s", seeDoctor).Because(err)
+	return failure.New(failure.AuthFailed, "the mail server refused the login. Check the user name and the secret: "+
+		"many providers need an app password or OAuth2. %s", seeDoctor).Because(refusal)
 }
 
+// wasLost reports whether the connection broke, which a second try may get past. A reset can reach the dial itself.
 func wasLost(err error) bool {
-	_, isCoded := errors.AsType[*failure.Error](err)
-	_, isNetwork := errors.AsType[*net.OpError](err)
-	_, isBye := errors.AsType[*wire.ByeError](err)
-	return !isCoded && !isThrottle(err) && (isNetwork || isBye || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF))
+	coded, isCoded := errors.AsType[*failure.Error](err)
+	if isCoded && coded.Code != failure.Unreachable {
+		return false
+	}
+	if network, isNetwork := errors.AsType[*net.OpError](err); isNetwork {
+		return !network.Timeout()
+	}
+	return isBye(err) && !isThrottle(err) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
+// isLoginRefusal reports whether the server objects to the credentials, and not to its own state.
 func isLoginRefusal(err error) bool {
-	words := ServerWords(err)
-	return Refused(err) && !isThrottle(err) && !strings.Contains(words, "[UNAVAILABLE]") && !strings.Contains(words, "[SERVERBUG]")
+	return Refused(err) && !isThrottle(err) && !hasCode(err, "UNAVAILABLE", "SERVERBUG", "LIMIT")
 }
 
 func (r *Reader) signIn(ctx context.Context, secret auth.Secret) (*connection, error) {
-	dialing, cancel := context.WithTimeout(ctx, r.settings.RequestTimeout)
-	defer cancel()
-	socket, err := r.options.Dial(dialing, "tcp", net.JoinHostPort(r.account.Host, strconv.Itoa(r.account.Port)))
-	if errors.Is(ctx.Err(), context.Canceled) && err != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		return nil, failure.New(failure.Unreachable, "no connection to the mail server could be made. Check the network, the host and the port. %s", seeDoctor).Because(err)
+	socket, err := r.dial(ctx)
+	if err != nil {
+		return nil, err
 	}
 	r.options.OnStage(Connected)
 
-	secure := &tls.Config{ServerName: r.account.Host, RootCAs: r.account.ExtraRoots.Pool(), MinVersion: tls.VersionTLS12}
-	guarded, err := wire.Open(ctx, socket, secure, r.account.StartTLS, wire.Options{Silence: r.settings.RequestTimeout, Secret: secret.Value, Log: r.options.Log})
+	secure := &tls.Config{
+		ServerName: r.account.Host,
+		RootCAs:    r.account.ExtraRoots.Pool(),
+		MinVersion: tls.VersionTLS12,
+	}
+	options := wire.Options{Silence: r.settings.RequestTimeout, Secret: secret.Value, Log: r.options.Log}
+	guarded, err := wire.Open(ctx, socket, secure, r.account.StartTLS, options)
 	if err != nil {
 		return nil, err
 	}
 	r.options.OnStage(Secured)
 
 	c := newConnection(guarded)
-	defer c.closeWhenDone(ctx)()
+	stop := c.closeWhenDone(ctx)
+	defer stop()
 	if err := c.login(r.account.Credential.Username, secret); err != nil {
-		if !Refused(err) {
-			err = cmp.Or(guarded.Err(), err)
-		}
 		c.logout()
+		raisePanic(err)
 		return nil, err
 	}
 	r.options.OnStage(SignedIn)
 	return c, nil
+}
+
+func (r *Reader) dial(ctx context.Context) (net.Conn, error) {
+	dialing, cancel := context.WithTimeout(ctx, r.settings.RequestTimeout)
+	defer cancel()
+	socket, err := r.options.Dial(dialing, "tcp", net.JoinHostPort(r.account.Host, strconv.Itoa(r.account.Port)))
+	switch {
+	case err == nil:
+		return socket, nil
+	case errors.Is(ctx.Err(), context.Canceled):
+		return nil, ctx.Err()
+	}
+	return nil, failure.New(failure.Unreachable, "no connection to the mail server could be made. "+
+		"Check the network, the host and the port. %s", seeDoctor).Because(err)
 }

@@ -1,6 +1,7 @@
 package imapread
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -18,11 +19,11 @@ type connection struct {
 	wire     *wire.Conn
 	client   *imapclient.Client
 	lastUsed time.Time
+	busy     bool // commands are in flight
 
 	askedCapabilities, identified bool
 
-	open            string // the folder, as on the wire; "" if none or unsure
-	openUIDValidity uint32
+	open opening // its UIDVALIDITY is 0 if no folder is known to be open
 }
 
 func newConnection(guarded *wire.Conn) *connection {
@@ -31,8 +32,8 @@ func newConnection(guarded *wire.Conn) *connection {
 	return c
 }
 
-// readerFirst holds a failed write back until imapclient's reader has stopped.
-// Otherwise both would fail the pending commands, which is a data race.
+// readerFirst holds a failed write back until imapclient's reader has stopped. Otherwise both would fail the
+// pending commands, which is a data race.
 type readerFirst struct {
 	*wire.Conn
 	c *connection
@@ -54,18 +55,31 @@ func (c *connection) closeWhenDone(ctx context.Context) (stop func() bool) {
 	return context.AfterFunc(ctx, func() { _ = c.wire.Abort(ctx.Err()) })
 }
 
+// login returns the server's refusal, or else why the connection ended.
 func (c *connection) login(username string, secret auth.Secret) error {
 	exchange, err := secret.Exchange(username, c.wire.Offers)
 	if err != nil {
 		return err
 	}
 	if err := c.client.WaitGreeting(); err != nil {
-		return err
+		return cmp.Or(c.wire.Err(), err)
 	}
+	cmd := wire.NewCommand()
+	c.wire.Expect(cmd)
 	if exchange != nil {
-		return c.client.Authenticate(exchange)
+		err = c.client.Authenticate(exchange)
+	} else {
+		err = c.client.Login(username, secret.Value).Wait()
 	}
-	return c.client.Login(username, secret.Value).Wait()
+	if err == nil {
+		return nil
+	}
+	select {
+	case <-cmd.Done():
+		return cmp.Or(cmd.Refusal(), err)
+	default:
+		return cmp.Or(c.wire.Err(), err)
+	}
 }
 
 func (c *connection) logout() {

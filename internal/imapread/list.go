@@ -2,129 +2,80 @@ package imapread
 
 import (
 	"cmp"
-	"context"
-	"encoding/base64"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/emersion/go-imap/v2"
-	encoding "golang.org/x/text/encoding/unicode"
 
 	"mcp-mail/internal/failure"
-	"mcp-mail/internal/message"
-	"mcp-mail/internal/wire"
 )
 
-const maxFolderNameBytes = 900 // keeps a command under 1,000 bytes
+var specialUse = []string{`\sent`, `\drafts`, `\archive`, `\junk`, `\trash`, `\all`}
 
-var (
-	shiftedRun = regexp.MustCompile(`&[A-Za-z0-9+,]*-`)
-	specialUse = []string{`\sent`, `\drafts`, `\archive`, `\junk`, `\trash`, `\all`}
+// rolesSource is where a server tells its folders' roles. It need not do so unless asked (RFC 6154 §2).
+type rolesSource int
+
+const (
+	rolesUntried rolesSource = iota
+	rolesInPlainList
+	rolesOnRequest
 )
 
-// Folder is an IMAP mailbox.
-type Folder struct {
-	Name       string
-	Delimiter  string
-	Attributes []string // in lower case
-	Selectable bool
-	onWire     string
+// List is the Read for an account's folders.
+type List struct {
+	Folders []Folder // each once, in order of name
+	Garbled bool     // a row made no sense, so a folder may be missing
+	Err     error
+
+	reader       *Reader
+	job          *job
+	command      *command
+	asksForRoles bool
 }
 
-// Inbox returns the one folder that every account has (RFC 3501 §5.1).
-func Inbox() Folder { return Folder{Name: "INBOX", Selectable: true, onWire: "INBOX"} }
-
-// Listing is an account's folders, each once, in order of name.
-type Listing struct {
-	Folders []Folder
-	Garbled bool // a row made no sense, so a folder may be missing
-}
-
-// List returns all folders.
-func (r *Reader) List(ctx context.Context) (Listing, error) {
-	listing, err := r.list(ctx, nil)
-	hasRole := func(f Folder) bool {
-		return slices.ContainsFunc(f.Attributes, func(a string) bool { return slices.Contains(specialUse, a) })
-	}
-	if err != nil || slices.ContainsFunc(listing.Folders, hasRole) || r.active == nil || r.rolesAsked && !r.rolesOnRequest ||
-		!r.active.wire.Offers("SPECIAL-USE") || !r.active.wire.Offers("LIST-EXTENDED") {
-		return listing, err
-	}
-	// A server need not tell the roles unless asked (RFC 6154 §2).
-	if again, err := r.list(ctx, &imap.ListOptions{ReturnSpecialUse: true}); err == nil {
-		listing, r.rolesAsked, r.rolesOnRequest = again, true, slices.ContainsFunc(again.Folders, hasRole)
-	}
-	return listing, nil
-}
-
-func (r *Reader) list(ctx context.Context, options *imap.ListOptions) (Listing, error) {
-	if r.rolesOnRequest {
+func (l *List) plan(b *round) {
+	l.reader = b.reader
+	var options *imap.ListOptions
+	if l.asksForRoles || l.reader.roles == rolesOnRequest {
 		options = &imap.ListOptions{ReturnSpecialUse: true}
 	}
-	var rows []*imap.ListData
-	list := &command{send: func(c *connection) func() error {
-		sent := c.client.List("", "*", options)
-		return func() (err error) {
-			rows, err = sent.Collect()
-			return err
-		}
-	}}
-	// NOOP brings the open folder up to date, for which STATUS would give old counts.
-	j := &job{commands: []*command{{send: sendNoop}, list}}
-	r.run(ctx, []*job{j})
-	if err := cmp.Or(j.err(), explain(list.err)); err != nil {
-		return Listing{}, err
-	}
-	if len(rows) == 0 {
-		return Listing{}, failure.New(failure.ServerError, "the mail server listed no folder, not even INBOX. Try again; if it keeps failing, %s", seeDoctor)
-	}
-	return Listing{foldersFrom(rows), j.garbled}, nil
+	l.command = &command{send: viaLibrary(func(c *connection) { c.client.List("", "*", options) })}
+	l.job = b.newJob(opening{})
+	// NOOP brings the open folder up to date, for which a later STATUS would give old counts.
+	l.job.commands = []*command{{send: sendNoop}, l.command}
 }
 
-func foldersFrom(rows []*imap.ListData) []Folder {
-	byName := map[string]Folder{}
-	for _, row := range rows {
-		raw := wire.Unveil(row.Mailbox)
-		folder := Folder{Name: decodeFolderName(raw), onWire: row.Mailbox}
-		if other, taken := byName[folder.Name]; taken && other.onWire != folder.onWire { // "R&D" beside "R&-D"
-			folder.Name += " (" + strings.ToValidUTF8(raw, "?") + ")"
-		}
-		if row.Delim != 0 {
-			folder.Delimiter = string(row.Delim)
-		}
-		for _, attribute := range row.Attrs {
-			folder.Attributes = append(folder.Attributes, strings.ToLower(wire.Unveil(string(attribute))))
-		}
-		folder.Selectable = !slices.Contains(folder.Attributes, `\noselect`) && !slices.Contains(folder.Attributes, `\nonexistent`) &&
-			len(raw) <= maxFolderNameBytes && !strings.ContainsAny(raw, "\r\n\x00")
-		if raw != "" && !byName[folder.Name].Selectable {
-			byName[folder.Name] = folder
-		}
+func (l *List) absorb() bool {
+	reply := l.command.reply()
+	err := cmp.Or(l.job.err(), explain(reply.Refusal()))
+	if err == nil && len(reply.Folders) == 0 {
+		err = failure.New(failure.ServerError,
+			"the mail server listed no folder, not even INBOX. Try again; if it keeps failing, %s", seeDoctor)
 	}
-	if _, listed := byName["INBOX"]; !listed {
-		byName["INBOX"] = Inbox()
+	if err != nil {
+		if !l.asksForRoles { // else the plain list stands
+			l.Err = err
+		}
+		return true
 	}
-	folders := make([]Folder, 0, len(byName))
-	for _, folder := range byName {
-		folders = append(folders, folder)
+	l.Folders, l.Garbled = foldersFrom(reply.Folders), reply.Garbled
+
+	hasRoles := slices.ContainsFunc(l.Folders, Folder.hasRole)
+	switch {
+	case l.asksForRoles && hasRoles:
+		l.reader.roles = rolesOnRequest
+	case l.asksForRoles:
+		l.reader.roles = rolesInPlainList
+	case !hasRoles && l.reader.roles == rolesUntried && l.reader.offers("SPECIAL-USE", "LIST-EXTENDED"):
+		l.asksForRoles = true
+		return false
 	}
-	slices.SortFunc(folders, func(a, b Folder) int { return strings.Compare(a.Name, b.Name) })
-	return folders
+	return true
 }
 
-// decodeFolderName undoes modified UTF-7 (RFC 3501 §5.1.3), and keeps what is not that as it was written.
-func decodeFolderName(raw string) string {
-	return shiftedRun.ReplaceAllStringFunc(message.DecodeText([]byte(raw), ""), func(run string) string {
-		if run == "&-" {
-			return "&"
-		}
-		units, err := base64.RawStdEncoding.Strict().DecodeString(strings.ReplaceAll(run[1:len(run)-1], ",", "/"))
-		text, _ := encoding.UTF16(encoding.BigEndian, encoding.IgnoreBOM).NewDecoder().String(string(units)) // it marks what it cannot decode
-		if err != nil || strings.ContainsRune(text, unicode.ReplacementChar) {
-			return run
-		}
-		return text
-	})
+func (f Folder) hasRole() bool { return slices.ContainsFunc(specialUse, f.Has) }
+
+// offers reports whether the connection that is in use has all of some capabilities.
+func (r *Reader) offers(capabilities ...string) bool {
+	lacks := func(capability string) bool { return !r.active.wire.Offers(capability) }
+	return r.active != nil && !slices.ContainsFunc(capabilities, lacks)
 }

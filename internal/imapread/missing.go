@@ -2,122 +2,199 @@ package imapread
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"regexp"
 	"slices"
 
 	"mcp-mail/internal/failure"
+	"mcp-mail/internal/query"
+	"mcp-mail/internal/uids"
 )
 
-// This file decides why a row did not come: its message is gone, it is unreadable, or a neighbour is.
+// This file finds out why a row did not come: its message is gone, it is unreadable, or a neighbour is.
+// A refusal does not say which message it is about, so the request is repeated in ever smaller pieces.
 
 const (
-	retryChunk      = 32
+	smallChunk      = 32
 	maxSingleProbes = 8192
-	sampleSize      = 4 // messages that are tried before a folder counts as unreadable
+	sampleSize      = 4 // messages that are tried alone before a folder counts as unreadable
 )
 
-var noLongerThere = regexp.MustCompile(`(?i)\[EXPUNGEISSUED\]|no longer exist|expunged`)
+// shortfall describes a fetch in which the server refused some messages.
+type shortfall struct {
+	missing       int  // messages
+	chunk         int  // of them that went into one command
+	nothingCame   bool // in any round so far
+	wasSample     bool
+	withStructure bool
+}
 
-// absorb takes in the replies, and reports whether the request is over.
-func (f *fetching[T]) absorb() bool {
-	if !f.job.opened() {
-		f.answer.Err = f.job.err()
+// narrowing is the next step after a shortfall.
+type narrowing int
+
+const (
+	trySample         narrowing = iota // a few messages alone: can anything in this folder be read?
+	trySmallChunks                     // of smallChunk messages
+	trySingly                          // each message alone
+	tryTheRest                         // the sample has shown that some mail can be read
+	tryWithoutTheTree                  // a server may fail to describe a message that it can still send
+	blameMessages
+	blameFolder
+)
+
+func narrow(s shortfall) narrowing {
+	switch {
+	case s.wasSample && !s.nothingCame:
+		return tryTheRest
+	case s.chunk == 1 && s.withStructure:
+		return tryWithoutTheTree
+	case s.wasSample, s.chunk == smallChunk && s.missing > maxSingleProbes:
+		return blameFolder
+	case s.chunk == 1:
+		return blameMessages
+	case s.nothingCame && s.missing > sampleSize:
+		return trySample
+	case s.chunk > smallChunk && s.missing > smallChunk:
+		return trySmallChunks
+	}
+	return trySingly
+}
+
+func (f *Fetch[T]) absorb() bool {
+	if f.confirm != nil {
+		return f.absorbConfirmation()
+	}
+	if f.job != nil && f.isStale() {
+		return false
+	}
+	if f.job != nil {
+		f.absorbRows()
+	}
+	if len(f.wanted) > 0 && f.Err == nil {
+		return false
+	}
+	if f.saidGone == nil {
 		return true
 	}
-	switch cause := f.takeRows(); {
-	case f.job.culprit != nil && len(f.answer.ByUID) == 0 && len(f.answer.Unreadable) >= sampleSize,
-		f.job.culprit == nil && f.job.failed != nil && len(f.wanted)+len(f.setAside) > 0:
-		f.answer.Err = f.job.failed
-	case f.job.culprit != nil || len(f.wanted) == 0:
-		return !f.resume()
-	case notConnected.MatchString(ServerWords(cause)):
-		f.answer.Err = explain(cause)
-	default:
-		return !f.narrow(cause)
-	}
-	return true
+	// Servers also say "no longer exist" of mail that they fail to read.
+	span := query.UIDKey{First: slices.Min(f.saidGone), Last: slices.Max(f.saidGone)}
+	f.confirm = NewSearch(Query{Folder: f.request.Folder, UIDValidity: f.request.UIDValidity, Keys: span})
+	return false
 }
 
-// takeRows leaves in wanted the messages that are still in doubt, and returns the first reason.
-func (f *fetching[T]) takeRows() (cause error) {
+// isStale reports whether rows from a folder that was open already have to be fetched again. Dovecot answers a FETCH
+// before it looks for changes, so they stand only if it found none.
+func (f *Fetch[T]) isStale() bool {
+	lacksRows := func(p *fetchPiece[T]) bool { return len(p.rows) < len(p.uids) }
+	j := f.job
+	return j.reused && j.failed == nil && (j.hasNews() || !j.opened() || slices.ContainsFunc(f.pieces, lacksRows))
+}
+
+// absorbRows leaves in wanted what the next round asks for.
+func (f *Fetch[T]) absorbRows() {
+	if !f.job.opened() {
+		f.Err = f.job.err()
+		return
+	}
+	refusal := f.takeRows()
+	hasCulprit := f.job.culprit != nil
+	switch {
+	case hasCulprit && len(f.ByUID) == 0 && len(f.Unreadable) >= sampleSize:
+		f.Err = f.job.failed
+	case !hasCulprit && f.job.failed != nil && len(f.wanted)+len(f.setAside) > 0:
+		f.Err = f.job.failed
+	case f.request.IsProbe && len(f.wanted) > 0:
+		f.Err = errProbeDropped
+	case hasCulprit || len(f.wanted) == 0:
+		f.takeBack()
+	case saysNotConnected(refusal):
+		f.Err = explain(refusal)
+	default:
+		f.planSmaller(refusal)
+	}
+}
+
+// takeRows leaves in wanted the messages that are still in doubt, and returns the first refusal.
+func (f *Fetch[T]) takeRows() (refusal error) {
 	f.wanted = nil
 	for _, p := range f.pieces {
-		clean, blamed := !p.incomplete && !f.job.garbled, &p.command == f.job.culprit
+		reply := p.reply()
+		isWhole := p.isAnswered() && !p.incomplete && !reply.Garbled && !reply.Limited
+		isCulprit := &p.command == f.job.culprit
 		for _, uid := range p.uids {
-			switch row, came := p.rows[uid]; {
-			case came && !errors.Is(p.err, errNotSent): // else it is left from an earlier connection
-				f.answer.ByUID[uid] = row
-			case blamed: // Dovecot hangs up on a message that it cannot read, and sends rows in order
-				f.answer.Unreadable[uid], blamed = unreadable(f.job.failed), false
-			case clean && p.err == nil: // gone
-			case clean && Refused(p.err) && noLongerThere.MatchString(ServerWords(p.err)):
+			row, came := p.rows[uid]
+			switch {
+			case came && p.sent != nil: // else the row is left from an earlier connection
+				f.ByUID[uid] = row
+			case isCulprit: // Dovecot hangs up on a message that it cannot read, and sends rows in order
+				f.Unreadable[uid] = unreadable(f.job.failed)
+				isCulprit = false
+			case isWhole && p.refusal() == nil: // it is gone
+			case isWhole && saysGone(p.refusal()):
 				f.saidGone = append(f.saidGone, uid)
 			default:
-				f.wanted, cause = append(f.wanted, uid), cmp.Or(cause, p.err)
+				f.wanted = append(f.wanted, uid)
+				refusal = cmp.Or(refusal, p.refusal())
 			}
 		}
 	}
-	return cause
+	return refusal
 }
 
-// resume takes back what was set aside, and reports whether anything is wanted.
-func (f *fetching[T]) resume() bool {
-	if f.setAside != nil {
-		f.wanted, f.setAside, f.chunk = slices.Sorted(slices.Values(append(f.wanted, f.setAside...))), nil, maxFetchUIDs
-	}
-	return len(f.wanted) > 0
-}
-
-// narrow plans a smaller request after a refusal, and reports whether there is one.
-func (f *fetching[T]) narrow(cause error) bool {
-	nothingCame, sampled := len(f.answer.ByUID) == 0, f.setAside != nil
-	switch {
-	case sampled && !nothingCame:
-		return f.resume()
-	case f.chunk == 1 && f.Items.Structure: // a server may fail to describe a message that it can still send
-		f.Items.Structure = false
-		return f.resume()
-	case f.chunk == 1 && !sampled:
-		for _, uid := range f.wanted {
-			f.answer.Unreadable[uid] = unreadable(cause)
+func (f *Fetch[T]) planSmaller(refusal error) {
+	next := narrow(shortfall{
+		missing:       len(f.wanted),
+		chunk:         f.chunk,
+		nothingCame:   len(f.ByUID) == 0,
+		wasSample:     f.setAside != nil,
+		withStructure: f.request.Items.Structure,
+	})
+	switch next {
+	case trySample:
+		sample := make([]uint32, sampleSize)
+		for i := range sample {
+			sample[i] = f.wanted[(i+1)*len(f.wanted)/sampleSize-1]
 		}
-		return false
-	case sampled, f.chunk == retryChunk && len(f.wanted) > maxSingleProbes:
-		f.answer.Err = unreadable(cause)
-		return false
-	case nothingCame && len(f.wanted) > sampleSize:
-		f.setAside, f.wanted, f.chunk = f.wanted, nil, 1
-		for stride := len(f.setAside) / sampleSize; len(f.wanted) < sampleSize; {
-			at := (len(f.wanted) + 1) * (stride - 1)
-			f.wanted = append(f.wanted, f.setAside[at])
-			f.setAside = slices.Delete(f.setAside, at, at+1)
-		}
-	case f.chunk > retryChunk && len(f.wanted) > retryChunk:
-		f.chunk = retryChunk
-	default:
+		f.setAside, f.wanted, f.chunk = uids.Without(f.wanted, sample), sample, 1
+	case trySmallChunks:
+		f.chunk = smallChunk
+	case trySingly:
 		f.chunk = 1
+	case tryTheRest:
+		f.takeBack()
+	case tryWithoutTheTree:
+		f.request.Items.Structure = false
+		f.takeBack()
+	case blameMessages:
+		for _, uid := range f.wanted {
+			f.Unreadable[uid] = unreadable(refusal)
+		}
+		f.wanted = nil
+	case blameFolder:
+		f.Err = unreadable(refusal)
+	}
+}
+
+// takeBack asks again for what was set aside during a sample.
+func (f *Fetch[T]) takeBack() {
+	if f.setAside != nil {
+		f.wanted, f.setAside, f.chunk = uids.Union(f.wanted, f.setAside), nil, maxFetchUIDs
+	}
+}
+
+func (f *Fetch[T]) absorbConfirmation() bool {
+	isOver := f.confirm.absorb()
+	if !isOver {
+		return false
+	}
+	present := f.confirm.Matches
+	for _, uid := range f.saidGone {
+		if uids.Contains(present.UIDs, uid) || present.Err != nil || present.Incomplete != nil {
+			f.Unreadable[uid] = unreadable(present.Err)
+		}
 	}
 	return true
-}
-
-// confirmGone checks a refusal that says "no longer exist", which servers also give for mail that they fail to read.
-func confirmGone[T any](ctx context.Context, r *Reader, all []*fetching[T]) {
-	all = slices.DeleteFunc(all, func(f *fetching[T]) bool { return f.saidGone == nil })
-	queries := make([]Query, len(all))
-	for i, f := range all {
-		queries[i] = Query{f.Folder, f.UIDValidity, Criteria{First: slices.Min(f.saidGone), Last: slices.Max(f.saidGone)}}
-	}
-	for i, present := range r.Search(ctx, queries) {
-		for _, uid := range all[i].saidGone {
-			if _, found := slices.BinarySearch(present.UIDs, uid); found || present.Err != nil || present.Gap != nil {
-				all[i].answer.Unreadable[uid] = unreadable(present.Err)
-			}
-		}
-	}
 }
 
 func unreadable(cause error) error {
-	return failure.New(failure.ServerError, "the mail server could not deliver the message. Try again later, or open it in a mail program.").Because(cause)
+	return failure.New(failure.ServerError,
+		"the mail server could not deliver the message. Try again later, or open it in a mail program.").Because(cause)
 }

@@ -9,31 +9,46 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mcp-mail/internal/message"
+	"mcp-mail/internal/wire"
 )
 
 const plainPart = `("TEXT" "PLAIN" ("CHARSET" "utf-8") NIL NIL "7BIT" 12 1)`
 
+// besidePlain returns a multipart of a plain part and another.
+func besidePlain(part string) string { return "(" + plainPart + "(" + part + `) "mixed" NIL)` }
+
 // structures says whether each is sound enough for its parts to be fetched by number.
 var structures = map[string]bool{
 	plainPart: true,
-	`(` + plainPart + `("application" "pdf" NIL NIL NIL "base64" 400 NIL ("attachment" ("filename*" "utf-8''%C3%A9.pdf"))) "mixed")`: true,
-	`(` + plainPart + `("application" "pdf" ("name" "the "best".pdf") NIL NIL "base64" 400) "mixed")`:                                true,
-	`(` + plainPart + `("message" "global" NIL NIL NIL "8bit" 400) "mixed" NIL)`:                                                     true,
-	`(` + plainPart + `("alternative" ("boundary" "b") NIL NIL) "mixed")`:                                                            false,
+
+	besidePlain(`"application" "pdf" NIL NIL NIL "base64" 4 NIL ("attachment" ("filename*" "utf-8''%C3%A9"))`): true,
+
+	besidePlain(`"application" "pdf" ("name" "the "best".pdf") NIL NIL "base64" 400`): true,
+	besidePlain(`"message" "global" NIL NIL NIL "8bit" 400`):                          true,
+	besidePlain(`"alternative" ("boundary" "b") NIL NIL`):                             false,
+
 	`(` + plainPart + ` NIL)`:            false,
 	`(NIL NIL NIL NIL NIL "7BIT" 12)`:    false,
 	`("TEXT" "PLAIN" ("CHARSET" "utf-8"`: false,
 	`NIL`:                                false,
 }
 
+func structureOf(text string) Structure {
+	value, _, ok := wire.ReadValue([]byte(text))
+	if !ok {
+		return Structure{}
+	}
+	return readStructure(value)
+}
+
 func TestOddStructures(t *testing.T) {
 	for text, sound := range structures {
-		assert.Equal(t, sound, readStructure([]byte(text)).Sound, text)
+		assert.Equal(t, sound, structureOf(text).Sound, text)
 	}
 }
 
 func TestStructureLimitsAreMarked(t *testing.T) {
-	wide := readStructure([]byte("(" + strings.Repeat(plainPart, message.MaxParts+1) + ` "mixed")`))
+	wide := structureOf("(" + strings.Repeat(plainPart, message.MaxParts+1) + ` "mixed")`)
 	assert.True(t, wide.Root.Cut)
 	assert.Len(t, wide.Root.Children, message.MaxParts)
 }
@@ -43,7 +58,7 @@ func FuzzStructure(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		root := readStructure(text).Root
+		root := structureOf(string(text)).Root
 		if root == nil {
 			return
 		}
@@ -57,7 +72,9 @@ func FuzzStructure(f *testing.F) {
 }
 
 func TestFolderNames(t *testing.T) {
-	for raw, want := range map[string]string{"&AMk-t&AOk-": "Été", "R&-D": "R&D", "R&D": "R&D", "Q&A-list": "Q&A-list", "Été": "Été"} {
+	for raw, want := range map[string]string{
+		"&AMk-t&AOk-": "Été", "R&-D": "R&D", "R&D": "R&D", "Q&A-list": "Q&A-list", "Été": "Été",
+	} {
 		assert.Equal(t, want, decodeFolderName(raw))
 	}
 }

@@ -1,143 +1,214 @@
 package imapread
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"strconv"
+	"time"
 
 	"github.com/emersion/go-imap/v2"
 
 	"mcp-mail/internal/failure"
+	"mcp-mail/internal/query"
 	"mcp-mail/internal/wire"
 )
 
 const maxMatches = 5_000_000 // in one folder
 
-// ErrSearchRefused is among the causes when the folder opened, but the server did not take the criteria.
-var ErrSearchRefused = errors.New("the search was refused")
+// ErrKeysRefused is among the causes when the folder opened, and the server may object to the keys themselves.
+var ErrKeysRefused = errors.New("the search keys were refused")
 
-// Query is a search in one folder.
+var errProbeDropped = errors.New("the probe was left unanswered")
+
+// Query is a search in one folder. Mail marked \Deleted never matches.
 type Query struct {
 	Folder      Folder
-	UIDValidity uint32 // that the folder must have; 0 takes any
-	Criteria    Criteria
+	UIDValidity uint32     // that the folder must have; 0 takes any
+	Keys        query.Expr // its leaves are of the type query.Key
+	IsProbe     bool       // it is given up rather than hold up the batch
 }
 
 // Matches is the answer to a Query.
 type Matches struct {
 	UIDValidity uint32
+	Exists      int      // the number of messages in the folder
 	UIDs        []uint32 // ascending
-	Err         error
-	Gap         error // why some matches may be missing
+	Incomplete  error    // why some matches may be missing
+	Err         error    // why there is no answer
 }
 
-// search is a Query under way.
-type search struct {
-	Query
-	answer  *Matches
-	below   uint32 // the server has handled the UIDs from here up
+// Search is the Read for a Query.
+type Search struct {
+	Matches
+
+	query    Query
+	combined query.Expr // of the pieces
+	open     []*searchPiece
+	reader   *Reader
+	retried  bool // after a passing refusal
+}
+
+// searchPiece is one SEARCH command, or a series of them where the server handles only so many messages at a time.
+type searchPiece struct {
+	keys    query.Expr
+	below   uint32 // the server has handled the UIDs from here up; 0 before it has begun
+	matches []uint32
+
 	job     *job
-	replies []*imap.SearchData
+	command *command
 }
 
-// Search runs the queries as one batch. Each opens its folder, since Dovecot
-// otherwise misses new mail and merges the replies.
+func (p *searchPiece) String() string { return p.keys.String() }
+
+// NewSearch returns a search for Reader.Do.
+func NewSearch(q Query) *Search {
+	combined := split(q.Keys)
+	return &Search{query: q, combined: combined, open: query.Leaves[*searchPiece](combined)}
+}
+
+// Search runs the queries as one batch.
 func (r *Reader) Search(ctx context.Context, queries []Query) []Matches {
-	answers, open := make([]Matches, len(queries)), make([]*search, len(queries))
-	for i, query := range queries {
-		open[i] = &search{Query: query, answer: &answers[i]}
+	searches := make([]*Search, len(queries))
+	reads := make([]Read, len(queries))
+	for i, q := range queries {
+		searches[i] = NewSearch(q)
+		reads[i] = searches[i]
 	}
-	for len(open) > 0 {
-		jobs := make([]*job, len(open))
-		for i, s := range open {
-			jobs[i] = s.prepare()
-		}
-		r.run(ctx, jobs)
-		open = slices.DeleteFunc(open, (*search).absorb)
-	}
-	for i := range answers {
-		slices.Sort(answers[i].UIDs)
-		answers[i].UIDs = slices.Compact(answers[i].UIDs)
+	r.Do(ctx, reads...)
+	answers := make([]Matches, len(queries))
+	for i, s := range searches {
+		answers[i] = s.Matches
 	}
 	return answers
 }
 
-func (s *search) prepare() *job {
-	keys := s.Criteria.keys(s.below)
-	s.job, s.replies = &job{folder: &s.Folder, uidValidity: s.UIDValidity}, make([]*imap.SearchData, len(keys))
-	for i := range keys {
-		s.job.commands = append(s.job.commands, &command{send: func(c *connection) func() error {
-			var options *imap.SearchOptions
-			if c.wire.Offers("ESEARCH") { // it answers in ranges
-				options = &imap.SearchOptions{ReturnAll: true, ReturnCount: true}
+func (s *Search) plan(b *round) {
+	s.reader = b.reader
+	if s.query.IsProbe && time.Now().Before(s.reader.noProbesUntil) {
+		s.open, s.Err = nil, errProbeDropped
+	}
+	in := opening{s.query.Folder.onWire, s.query.UIDValidity}
+	for _, p := range s.open {
+		if s.reader.mixesSearches {
+			p.job = b.newJob(in)
+		} else {
+			p.job = b.jobIn(in)
+		}
+		p.job.mayReuse = false // in a folder that is open already, Dovecot would miss new mail
+		p.command = &command{send: viaLibrary(p.write), isProbe: s.query.IsProbe}
+		p.job.commands = append(p.job.commands, p.command)
+		p.job.searches = append(p.job.searches, p.command)
+	}
+}
+
+func (p *searchPiece) write(c *connection) {
+	keys := p.keys
+	if p.below != 0 {
+		keys = query.And{query.UIDKey{First: 1, Last: p.below - 1}, keys}
+	}
+	var options *imap.SearchOptions
+	if c.wire.Offers("ESEARCH") { // it answers in ranges, and names the command
+		options = &imap.SearchOptions{ReturnAll: true, ReturnCount: true}
+	}
+	encoded := criteria(keys)
+	c.client.UIDSearch(&encoded, options)
+}
+
+func (s *Search) absorb() bool {
+	var open []*searchPiece
+	for _, p := range s.open {
+		isOver, err := s.absorbPiece(p)
+		if err != nil {
+			s.Matches = Matches{Err: err}
+			return true
+		}
+		if !isOver {
+			open = append(open, p)
+		}
+	}
+	s.open = open
+	if len(open) > 0 {
+		return false
+	}
+	s.UIDs = combine(s.combined)
+	return true
+}
+
+func (s *Search) absorbPiece(p *searchPiece) (isOver bool, err error) {
+	reply := p.command.reply()
+	refusal := reply.Refusal()
+	switch {
+	case !p.job.opened() || !p.command.isAnswered() || isThrottle(refusal):
+		return true, cmp.Or(p.job.err(), errProbeDropped)
+	case s.query.UIDValidity != 0 && s.query.UIDValidity != p.job.uidValidity():
+		return true, failure.New(failure.UIDValidityChanged, "the folder was rebuilt during the search. Search again.")
+	case p.job.searchesAreMixed():
+		s.reader.mixesSearches = true
+		return false, nil
+	case isPassing(refusal) && !s.retried:
+		s.retried = true
+		return false, nil
+	}
+	s.query.UIDValidity = p.job.uidValidity()
+	s.UIDValidity, s.Exists = p.job.uidValidity(), p.job.open.reply().Exists
+
+	before := len(p.matches)
+	p.matches, err = appendUIDs(p.matches, reply.Matches)
+	hasListed := len(p.matches) > before
+	switch {
+	case err != nil:
+		return true, err
+	case reply.Limited && reply.LimitedAt > 0 && (p.below == 0 || reply.LimitedAt < p.below):
+		p.below = reply.LimitedAt
+		return p.below == 1, nil
+	case refusal == nil && !reply.Limited && isClear(reply):
+		return true, nil
+	case hasListed: // Dovecot lists the rest when it cannot read a message
+		s.Incomplete = failure.New(failure.ServerError,
+			"the mail server could not search every message of this folder, so matches may be missing.").Because(refusal)
+		return true, nil
+	case refusal == nil:
+		return true, failure.New(failure.ServerError, "the mail server's reply to the search made no sense. Try again.")
+	case isPassing(refusal) || hasCode(refusal, "LIMIT", "SERVERBUG"): // these say nothing of what it can search
+		return true, explain(refusal)
+	}
+	return true, explain(errors.Join(refusal, ErrKeysRefused))
+}
+
+// isClear reports whether the matches can be taken as they are. By itself, no reply is how some servers say "none".
+func isClear(reply wire.Reply) bool { return !reply.Garbled && (reply.Matches != nil || !reply.Warned) }
+
+// searchesAreMixed reports whether replies may have reached the wrong search. A plain reply goes to the search that
+// completes next, which is right only if each gets exactly one.
+func (j *job) searchesAreMixed() bool {
+	if len(j.searches) < 2 {
+		return false
+	}
+	for _, search := range j.searches {
+		reply := search.reply()
+		isWithout := reply.Matches == nil && search.isAnswered() && reply.Refusal() == nil && isClear(reply)
+		if isWithout || len(reply.Matches) > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+func appendUIDs(list []uint32, replies []wire.Matches) ([]uint32, error) {
+	for _, reply := range replies {
+		before := len(list)
+		for _, r := range reply.Ranges {
+			if uint64(len(list))+uint64(r.Last-r.First) >= maxMatches {
+				return nil, failure.New(failure.TooLarge,
+					"over %d messages match in this folder. Narrow the search, for example by date.", maxMatches)
 			}
-			sent := c.client.UIDSearch(&keys[i], options)
-			return func() (err error) {
-				s.replies[i], err = sent.Wait()
-				return err
+			for uid := uint64(r.First); uid <= uint64(r.Last); uid++ {
+				list = append(list, uint32(uid))
 			}
-		}})
-	}
-	return s.job
-}
-
-// absorb takes in the replies, and reports whether the search is over.
-func (s *search) absorb() bool {
-	err, stoppedAt := s.job.err(), uint32(0)
-	for i := 0; i < len(s.replies) && err == nil; i++ {
-		refusal := s.job.commands[i].err
-		switch lowest, limited := limitedAt(refusal); {
-		case limited && lowest > 0 && (s.below == 0 || lowest < s.below):
-			stoppedAt = max(stoppedAt, lowest)
-			fallthrough
-		case refusal == nil:
-			s.answer.UIDs, err = appendUIDs(s.answer.UIDs, s.replies[i])
-		case !limited && len(uidSet(s.replies[i])) > 0: // Dovecot lists the rest when it cannot read a message
-			s.answer.Gap = failure.New(failure.ServerError, "the mail server could not search every message of this folder, so matches may be missing.").Because(refusal)
-			s.answer.UIDs, err = appendUIDs(s.answer.UIDs, s.replies[i])
-		default:
-			err = explain(errors.Join(refusal, ErrSearchRefused))
+		}
+		if reply.Count > len(list)-before {
+			return nil, failure.New(failure.ServerError, "the mail server counted more matches than it listed. Try again.")
 		}
 	}
-	if err != nil {
-		*s.answer = Matches{Err: err}
-		return true
-	}
-	s.UIDValidity, s.answer.UIDValidity, s.below = s.job.found, s.job.found, stoppedAt
-	return stoppedAt <= 1
-}
-
-// limitedAt returns the lowest UID that a command handled, if the server stopped it early (RFC 9738).
-func limitedAt(err error) (uid uint32, limited bool) {
-	refusal, refused := errors.AsType[*imap.Error](err)
-	if !refused || refusal.Code != wire.MessageLimitCode {
-		return 0, false
-	}
-	lowest, _ := strconv.ParseUint(refusal.Text, 10, 32) // wire wrote the number
-	return uint32(lowest), true
-}
-
-func uidSet(reply *imap.SearchData) (set imap.UIDSet) {
-	if reply != nil {
-		set, _ = reply.All.(imap.UIDSet)
-	}
-	return set
-}
-
-// appendUIDs walks the ranges itself: the library's way never ends on the highest UID.
-func appendUIDs(uids []uint32, reply *imap.SearchData) ([]uint32, error) {
-	before := len(uids)
-	for _, span := range uidSet(reply) {
-		if uint64(len(uids))+uint64(span.Stop-span.Start) >= maxMatches {
-			return nil, failure.New(failure.TooLarge, "over %d messages match in this folder. Narrow the search, for example by date.", maxMatches)
-		}
-		for uid := uint64(max(span.Start, 1)); uid <= uint64(span.Stop); uid++ {
-			uids = append(uids, uint32(uid))
-		}
-	}
-	if int(reply.Count) > len(uids)-before {
-		return nil, failure.New(failure.ServerError, "the mail server counted more matches than it listed. Try again.")
-	}
-	return uids, nil
+	return list, nil
 }

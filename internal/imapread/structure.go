@@ -1,7 +1,7 @@
 package imapread
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"mcp-mail/internal/message"
@@ -19,9 +19,8 @@ type structureReader struct {
 	guessed   bool
 }
 
-func readStructure(text []byte) Structure {
-	value, _, ok := wire.ReadValue(text)
-	if !ok || len(value.List) == 0 {
+func readStructure(value wire.Value) Structure {
+	if len(value.List) == 0 {
 		return Structure{}
 	}
 	r := structureReader{partsLeft: message.MaxParts}
@@ -30,21 +29,23 @@ func readStructure(text []byte) Structure {
 }
 
 func (r *structureReader) read(value wire.Value, section string, depth int) *message.Part {
-	ownSection := section
-	if section == "" {
-		ownSection = "1"
+	ownSection := cmp.Or(section, "1")
+	children := 0
+	for value.At(children).IsList {
+		children++
 	}
-	children := slices.IndexFunc(append(slices.Clip(value.List), wire.Value{}), func(v wire.Value) bool { return !v.IsList })
 	if children == 0 {
 		return r.readLeaf(value, ownSection)
 	}
-	d := message.Description{Type: "multipart/" + value.At(children).String(), Params: readParams(value.At(children + 1))}
-	if value.At(children).String() == "" {
-		d.Type, r.guessed = "multipart/mixed", true
+	subtype := value.At(children).String()
+	if subtype == "" {
+		subtype, r.guessed = "mixed", true
 	}
+	d := message.Description{Type: "multipart/" + subtype, Params: readParams(value.At(children + 1))}
 	part := message.NewPart(ownSection, d)
 	for i, child := range value.List[:children] {
-		if r.partsLeft--; r.partsLeft < 0 || depth == message.MaxDepth {
+		r.partsLeft--
+		if r.partsLeft < 0 || depth == message.MaxDepth {
 			part.Cut = true
 			break
 		}

@@ -96,6 +96,16 @@ func (p *Part) Walk() []*Part {
 	return parts
 }
 
+// Leaf returns the part with content that has a section number, or nil.
+func (p *Part) Leaf(section string) *Part {
+	for _, part := range p.Walk() {
+		if part.Section == section && !part.IsMultipart() {
+			return part
+		}
+	}
+	return nil
+}
+
 // Parse reads a mail. cut says that raw is only its beginning.
 func Parse(raw []byte, cut bool) (Header, *Part) {
 	partsLeft := MaxParts

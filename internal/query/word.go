@@ -55,7 +55,9 @@ func (t Word) Form(abilities Abilities) Form {
 	return Exactly(TextKey{text})
 }
 
-func (t Word) inHeader() InHeader { return InHeader{[]string{"From", "To", "Cc", "Subject"}, string(t)} }
+func (t Word) inHeader() InHeader {
+	return InHeader{[]string{"From", "To", "Cc", "Subject"}, string(t)}
+}
 
 func (t Word) asciiParts() Expr {
 	var parts And

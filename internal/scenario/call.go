@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,6 +20,7 @@ var codedError = regexp.MustCompile(`^(invalid_argument|unknown_account|folder_n
 
 // answer is what a client got for a call.
 type answer struct {
+	schema  resultSchema
 	failure string // the text of an error
 	image   string // the type of an image block
 	envelope
@@ -59,6 +61,10 @@ func (w *world) call(ctx context.Context, tool string, arguments json.RawMessage
 		a.image = image.MIMEType
 	}
 	if err := json.Unmarshal([]byte(text), &a.envelope); err != nil {
+		return a, err
+	}
+	schema, err := w.product.ResultSchema(tool)
+	if err := cmp.Or(err, json.Unmarshal(schema, &a.schema)); err != nil {
 		return a, err
 	}
 	if tool == "list_accounts" {

@@ -2,8 +2,13 @@ package scenario
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net"
+	"regexp"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -41,6 +46,81 @@ func (a answer) admitsGap() bool {
 	return a.failure != "" || strings.Contains(text, `"partial":true`) || strings.Contains(text, `"error":"`) || strings.Contains(text, `"scan_truncated":true`)
 }
 
+// requireHonest checks what a call gave under a fault against what it gives without.
+func requireHonest(t *testing.T, right, got answer, action string) {
+	t.Helper()
+	isRepeated := action == "cut" || action == "bye" || action == "cut-short"
+	switch {
+	case isRepeated || !got.admitsGap():
+		require.Equal(t, string(right.Result), got.failure+string(got.Result))
+	case got.failure != "":
+		require.Regexp(t, passingFailure, got.failure)
+	default:
+		var whole, part any
+		require.NoError(t, json.Unmarshal(right.Result, &whole))
+		require.NoError(t, json.Unmarshal(got.Result, &part))
+		require.True(t, isPartOf(whole, part), "%s\nis no part of\n%s", got.Result, right.Result)
+	}
+}
+
+// passingFailure matches the errors that claim nothing about the mailbox.
+var passingFailure = regexp.MustCompile(`^(server_error|timeout|auth_failed):`)
+
+// isPartOf reports whether decoded JSON says nothing that the whole does not, apart from what is missing.
+func isPartOf(whole, part any) bool {
+	switch part := part.(type) {
+	case map[string]any:
+		fields, _ := whole.(map[string]any)
+		for name, value := range part {
+			if !fieldIsPartOf(name, fields[name], value) {
+				return false
+			}
+		}
+		return fields != nil
+	case []any:
+		rest, _ := whole.([]any)
+		for _, element := range part { // in the same order, and each once
+			i := slices.IndexFunc(rest, func(candidate any) bool { return isPartOf(candidate, element) })
+			if i < 0 {
+				return false
+			}
+			rest = rest[i+1:]
+		}
+		return true
+	}
+	return whole == part
+}
+
+func fieldIsPartOf(name string, whole, part any) bool {
+	switch name {
+	case "partial", "errors", "sort_complete", "scan_truncated", "preview_note":
+		return true
+	case "error":
+		return passingFailure.MatchString(part.(string))
+	case "total", "total_groups", "count", "unread":
+		return part.(float64) <= whole.(float64)
+	case "preview":
+		return part == whole || part == ""
+	}
+	return isPartOf(whole, part)
+}
+
+func TestIsPartOf(t *testing.T) {
+	const right = `{"total": 2, "messages": [{"uid": 1}, {"uid": 2}]}`
+	for text, want := range map[string]bool{
+		`{"total": 1, "partial": true, "messages": [{"uid": 2}]}`: true,
+		`{"total": 3}`:                                                 false,
+		`{"messages": [{"uid": 3}]}`:                                   false,
+		`{"messages": [{"uid": 2}, {"uid": 1}]}`:                       false,
+		`{"messages": [{"uid": 1}, {"uid": 1}]}`:                       false,
+		`{"messages": [{"uid": 1, "error": "message_not_found: no"}]}`: false,
+	} {
+		var whole, part any
+		require.NoError(t, errors.Join(json.Unmarshal([]byte(right), &whole), json.Unmarshal([]byte(text), &part)))
+		require.Equal(t, want, isPartOf(whole, part), text)
+	}
+}
+
 // Each fault strikes each command that a tool sends, from the greeting on.
 func TestFaultAtEveryCommand(t *testing.T) {
 	const fees = `"folder": "INBOX", "uid": 4, "uidvalidity": 1001`
@@ -72,9 +152,7 @@ func TestFaultAtEveryCommand(t *testing.T) {
 								start := time.Now()
 								got := w.mustCall(t, tool, arguments)
 								require.LessOrEqual(t, time.Since(start), w.settings.CallTimeout)
-								if repeated := action == "cut" || action == "bye" || action == "cut-short"; repeated || !got.admitsGap() {
-									require.Equal(t, string(right.Result), got.failure+string(got.Result))
-								}
+								requireHonest(t, right, got, action)
 								got = w.mustCall(t, tool, arguments)
 								require.Equal(t, string(right.Result), got.failure+string(got.Result), "the next call")
 							})
@@ -94,4 +172,15 @@ func TestResetAtEveryCommand(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, run(t, s, "bare"))
 	}
+}
+
+// On a real socket, a reset at the greeting can reach the dial itself.
+func TestAFailedDialIsRepeated(t *testing.T) {
+	inWorld(t, Scenario{}, "bare", func(t *testing.T, w *world) {
+		w.hosts[0].tamper = func(conn net.Conn) (net.Conn, error) {
+			w.hosts[0].tamper = nil
+			return nil, errors.Join(&net.OpError{Op: "dial", Err: syscall.ECONNRESET}, conn.Close())
+		}
+		require.Contains(t, string(w.mustCall(t, "list_folders", `{}`).Result), "INBOX")
+	})
 }

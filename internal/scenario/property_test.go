@@ -2,9 +2,11 @@ package scenario
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"mime"
 	"slices"
 	"strings"
 	"testing"
@@ -62,6 +64,11 @@ func sometimes[T any](r *rand.Rand, from ...T) (value T) {
 	return value
 }
 
+// written returns a header's text as it is, or as an encoded word.
+func written(r *rand.Rand, text string) string {
+	return pick(r, text, "=?utf-8?B?"+base64.StdEncoding.EncodeToString([]byte(text))+"?=", mime.QEncoding.Encode("utf-8", text))
+}
+
 // randomMailbox has dates on a coarse grid, so that many are equal, in zones that move them across midnight.
 func randomMailbox(r *rand.Rand, size, days int) (box fake.Mailbox, letters []letter) {
 	moment := func(step int) time.Time {
@@ -81,7 +88,8 @@ func randomMailbox(r *rand.Rand, size, days int) (box fake.Mailbox, letters []le
 					l.flags = append(l.flags, flag)
 				}
 			}
-			header := fmt.Sprintf("From: %s@example.test\n%s: %s@example.test\nSubject: %s\n", l.sender, pick(r, "To", "Cc"), l.recipient, l.subject)
+			header := fmt.Sprintf("From: %s <a@example.test>\n%s: %s <b@example.test>\nSubject: %s\n",
+				written(r, l.sender), pick(r, "To", "Cc"), written(r, l.recipient), written(r, l.subject))
 			if r.IntN(20) > 0 {
 				l.sent = moment(step + r.IntN(40) - 20)
 				header += "Date: " + l.sent.Format(time.RFC1123Z) + "\n"
@@ -169,6 +177,11 @@ func TestSearchAgreesWithANaiveReading(t *testing.T) {
 					}
 					a := w.mustCall(t, "search_messages", asked)
 					require.NoError(t, json.Unmarshal(a.Result, &got), "%s: %s", asked, a.failure)
+					if q.Query != "" && profiles[seed%len(profiles)] == "proton" { // it cannot search encoded text
+						require.True(t, got.Partial || got.Total == len(want), asked)
+						require.LessOrEqual(t, got.Total, len(want), asked)
+						continue
+					}
 					require.False(t, got.Partial, asked)
 					require.Equal(t, len(want), got.Total, asked)
 					require.Equal(t, string(mustEncode(want[min(q.Offset, len(want)):min(q.Offset+q.Limit, len(want))])), string(mustEncode(got.Messages)), asked)

@@ -86,7 +86,7 @@ func (step Step) judge(a answer) []difference {
 	if err := json.Unmarshal(a.Result, &result); err != nil {
 		return []difference{{step.line, err.Error()}}
 	}
-	return compare("result", &step.Expect, result)
+	return append(a.schema.check("result", &step.Expect), compare("result", &step.Expect, result)...)
 }
 
 func (wire Wire) judge(traffic fake.Traffic, commands []fake.Command, took time.Duration) (found []string) {

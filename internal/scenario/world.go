@@ -46,6 +46,7 @@ type world struct {
 	Stage
 	hosts     []*host
 	settings  config.Settings
+	product   *tools.Server
 	client    *client.Client
 	responses io.Reader
 	served    chan error
@@ -57,6 +58,8 @@ type host struct {
 	Account
 	*fake.Server
 	real *dovecot.Server
+	// tamper, if set, stands between the product and each new connection.
+	tamper func(net.Conn) (net.Conn, error)
 }
 
 func (s Scenario) start(ctx context.Context, stage Stage) (*world, error) {
@@ -74,12 +77,12 @@ func (s Scenario) start(ctx context.Context, stage Stage) (*world, error) {
 		return w, err
 	}
 	w.settings = cfg.Settings
-	product := tools.New(cfg, extract.New(stage.Converter), imapread.Options{Dial: w.dial, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
+	w.product = tools.New(cfg, extract.New(stage.Converter), imapread.Options{Dial: w.dial, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
 	requests, toServer := io.Pipe()
 	fromServer, responses := io.Pipe()
 	w.responses, w.served = fromServer, make(chan error, 1)
 	go func() {
-		w.served <- cmp.Or(product.Serve(context.Background(), requests, responses, server.WithOutputSchemaValidation()), responses.Close())
+		w.served <- cmp.Or(w.product.Serve(context.Background(), requests, responses, server.WithOutputSchemaValidation()), responses.Close())
 	}()
 	w.client = client.NewClient(transport.NewIO(fromServer, toServer, nil))
 	if err := w.client.Start(ctx); err != nil {
@@ -158,6 +161,8 @@ func (w *world) dial(ctx context.Context, network, address string) (net.Conn, er
 	for i, h := range w.hosts {
 		switch {
 		case address != fmt.Sprint("127.0.0.1:", w.port(i)) || h.Down:
+		case h.tamper != nil:
+			return h.tamper(h.Dial())
 		case w.Virtual:
 			return h.Dial(), nil
 		default:
@@ -208,8 +213,12 @@ func (w *world) end() error {
 		}
 		err = errors.Join(err, h.heal())
 	}
-	if text := w.log.String(); strings.Contains(text, fake.Password) || strings.Contains(text, fake.Token) {
+	logged := w.log.String()
+	if strings.Contains(logged, fake.Password) || strings.Contains(logged, fake.Token) {
 		err = errors.Join(err, errors.New("the log holds a secret"))
+	}
+	if strings.Contains(logged, tools.PanicMessage) { // to the client it is just a server_error
+		err = errors.Join(err, errors.New("the server panicked"))
 	}
 	return err
 }

@@ -11,38 +11,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"mcp-mail/internal/failure"
-	"mcp-mail/internal/mailbox"
 )
 
 // accountArgument is shared by the tools that work on one account.
 type accountArgument struct {
-	Account string `json:"account,omitempty" about:"Needed only with several accounts."`
+	Account string `json:"account,omitempty"`
 }
+
+var aboutAccount = about{"account": "Needed only with several accounts."}
 
 // messageArguments name one message.
 type messageArguments struct {
 	accountArgument
-	mailbox.Ref
+	ref
 }
 
-// filterArguments mirror mailbox.Filter.
-type filterArguments struct {
-	Account       string `json:"account,omitempty" about:"Default: all accounts."`
-	Folder        string `json:"folder,omitempty" about:"Exact name, or inbox, sent, drafts, archive, junk, trash, all. Default: every folder, sent mail and junk included."`
-	Query         string `json:"query,omitempty" about:"Words that must all occur in headers or text; \"double quotes\" keep a phrase. No operators. Most servers match inside words too. Use one or two telling words."`
-	Sender        string `json:"sender,omitempty" about:"Part of the From name or address."`
-	Recipient     string `json:"recipient,omitempty" about:"Part of To or Cc."`
-	Subject       string `json:"subject,omitempty" about:"Part of the subject."`
-	Since         string `json:"since,omitempty" about:"Received on or after: YYYY-MM-DD, or an RFC 3339 instant."`
-	Before        string `json:"before,omitempty" about:"Received before, this day or instant excluded."`
-	Seen          *bool  `json:"seen,omitempty" about:"false: unread mail."`
-	Flagged       *bool  `json:"flagged,omitempty"`
-	Important     *bool  `json:"important,omitempty" about:"Flagged or marked $Important; no judgement of content."`
-	Answered      *bool  `json:"answered,omitempty" about:"The user has replied to it."`
-	HasAttachment *bool  `json:"has_attachment,omitempty"`
-}
+// maxTextChars bounds a search term or a folder's name.
+const maxTextChars = 1000
 
 func invalid(format string, args ...any) error {
 	return failure.New(failure.InvalidArgument, format, args...)
@@ -83,7 +71,8 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 	// A value in a string is read as that value.
 	text := string(bytes.TrimSpace(raw))
 	wasString := json.Unmarshal(raw, &text) == nil
-	switch word := strings.ToLower(strings.TrimSpace(text)); target.Kind() {
+	word := strings.ToLower(strings.TrimSpace(text))
+	switch target.Kind() {
 	case reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		return readValue(name, raw, target.Elem(), enum)
@@ -92,6 +81,7 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 			return invalid("%s must be true or false.", name)
 		}
 		target.SetBool(word == "true")
+		return nil
 	case reflect.Int:
 		n, err := wholeNumber(name, word, 0, math.MaxInt32)
 		target.SetInt(int64(n))
@@ -104,17 +94,21 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 		return readList(name, text, target)
 	case reflect.Struct:
 		return readObject(name, text, target)
-	default:
-		if !wasString && strings.ContainsAny(text, "[{") {
-			return invalid("%s must be one string.", name)
-		}
-		if len(enum) > 0 {
-			if text = word; !slices.Contains(enum, word) {
-				return invalid("%s must be one of: %s.", name, strings.Join(enum, ", "))
-			}
-		}
-		target.SetString(text)
 	}
+
+	switch {
+	case !wasString && strings.ContainsAny(text, "[{"):
+		return invalid("%s must be one string.", name)
+	case len(enum) > 0 && !slices.Contains(enum, word):
+		return invalid("%s must be one of: %s.", name, strings.Join(enum, ", "))
+	case len(enum) > 0:
+		text = word
+	case strings.ContainsAny(text, "\r\n\x00"):
+		return invalid("%s holds a line break or NUL. Give it on one line.", name)
+	case utf8.RuneCountInString(text) > maxTextChars:
+		return invalid("%s is longer than %d characters. Use a shorter part of it.", name, maxTextChars)
+	}
+	target.SetString(text)
 	return nil
 }
 
@@ -128,7 +122,7 @@ func wholeNumber(name, text string, lowest, highest uint64) (uint64, error) {
 
 func readList(name, text string, target reflect.Value) error {
 	var elements []json.RawMessage
-	if json.Unmarshal([]byte(text), &elements) != nil {
+	if err := json.Unmarshal([]byte(text), &elements); err != nil {
 		return invalid("%s must be an array.", name)
 	}
 	target.Set(reflect.MakeSlice(target.Type(), len(elements), len(elements)))
@@ -146,7 +140,7 @@ func readObject(name, text string, target reflect.Value) error {
 		name, prefix = "the arguments", ""
 	}
 	var members map[string]json.RawMessage
-	if json.Unmarshal([]byte(text), &members) != nil {
+	if err := json.Unmarshal([]byte(text), &members); err != nil {
 		return invalid(`%s must be a JSON object, such as {"folder": "INBOX"}.`, name)
 	}
 	fields := fieldsOf(target.Type())
@@ -156,16 +150,20 @@ func readObject(name, text string, target reflect.Value) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		if !slices.Contains(known, key) {
-			return invalid("unknown argument %.80q. The known ones are: %s.", prefix+key, cmp.Or(strings.Join(known, ", "), "none"))
+			names := cmp.Or(strings.Join(known, ", "), "none")
+			return invalid("unknown argument %.80q. The known ones are: %s.", prefix+key, names)
 		}
 	}
 	for _, f := range fields {
-		if raw := members[f.name]; isGiven(raw) {
-			if err := readValue(prefix+f.name, raw, target.FieldByIndex(f.Index), f.enum()); err != nil {
-				return err
-			}
-		} else if !f.optional {
+		raw := members[f.name]
+		if !isGiven(raw) && f.optional {
+			continue
+		}
+		if !isGiven(raw) {
 			return invalid("%s is required. Take it from an earlier result, such as that of search_messages.", prefix+f.name)
+		}
+		if err := readValue(prefix+f.name, raw, target.FieldByIndex(f.Index), f.enum()); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -4,45 +4,76 @@ import (
 	"cmp"
 	"context"
 
-	"mcp-mail/internal/mailbox"
+	"mcp-mail/internal/search"
 )
+
+const countMessagesName = "count_messages"
+
+func countMessagesTool() tool {
+	return define(manual{
+		name:  countMessagesName,
+		title: "Count mail",
+		description: "Counts all matching messages exactly, with unread, in groups: largest first, months newest first. " +
+			`For "who writes most?" set group_by=sender and folder=inbox, or the user's own sent mail counts too.`,
+		arguments: aboutFilter.with(about{
+			"unique": "Default true: a message counts once where labels repeat it (Gmail, Proton). " +
+				"false counts it under each label.",
+			"group_by": "Default folder.",
+			"limit":    "Groups to return; default 50.",
+		}),
+	}, (*Server).countMessages)
+}
 
 type countArguments struct {
 	filterArguments
-	Unique  *bool  `json:"unique,omitempty" about:"Default true: a message counts once where labels repeat it (Gmail, Proton). false counts it under each label."`
-	GroupBy string `json:"group_by,omitempty" enum:"folder sender domain month" about:"Default folder."`
-	Limit   *int   `json:"limit,omitempty" about:"Groups to return; default 50."`
+	Unique  *bool  `json:"unique,omitempty"`
+	GroupBy string `json:"group_by,omitempty" enum:"folder sender domain month"`
+	Limit   *int   `json:"limit,omitempty"`
 	Offset  int    `json:"offset,omitempty"`
 }
 
 type countResult struct {
-	mailbox.Tally
-	TotalGroups int  `json:"total_groups"`
-	NextOffset  *int `json:"next_offset"`
+	Total int `json:"total"`
+	coverage
+	Groups      []group `json:"groups"`
+	TotalGroups int     `json:"total_groups"`
+	NextOffset  *int    `json:"next_offset"`
 }
 
-func countMessages() tool {
-	const name = "count_messages"
-	return define(name, "Count mail",
-		`Counts all matching messages exactly, with unread, in groups: largest first, months newest first. `+
-			`For "who writes most?" set group_by=sender and folder=inbox, or the user's own sent mail counts too.`,
-		func(ctx context.Context, s *Server, args countArguments) (r reply[countResult], _ error) {
-			limit, err := s.limit(args.Limit, 50)
-			if err != nil {
-				return r, err
-			}
-			tally, err := s.mail.Count(ctx, mailbox.Filter(args.filterArguments), args.Unique == nil || *args.Unique, cmp.Or(args.GroupBy, mailbox.ByFolder))
-			if err != nil {
-				return r, err
-			}
-			groups := tally.Groups[min(args.Offset, len(tally.Groups)):]
-			return fitList(s, min(limit, len(groups)), func(n int, d detail) reply[countResult] {
-				result, rest := countResult{Tally: tally, TotalGroups: len(tally.Groups)}, args
-				result.Coverage, result.Groups = s.shortCoverage(tally.Coverage, d), groups[:n]
-				if rest.Offset += n; n < len(groups) {
-					result.NextOffset = &rest.Offset
-				}
-				return untrusted(result, callIf(n < len(groups), name, rest))
-			})
-		})
+type group struct {
+	Key    string `json:"key"`
+	Count  int    `json:"count"`
+	Unread int    `json:"unread"`
+}
+
+func (s *Server) countMessages(ctx context.Context, args countArguments) (r reply[countResult], err error) {
+	limit, err := s.limit(args.Limit, 50)
+	if err != nil {
+		return r, err
+	}
+	filter, err := args.filter(args.Unique == nil || *args.Unique)
+	if err != nil {
+		return r, err
+	}
+	tally, err := s.mail.Count(ctx, filter, cmp.Or(args.GroupBy, search.ByFolder))
+	if err != nil {
+		return r, err
+	}
+
+	rest := tally.Groups[min(args.Offset, len(tally.Groups)):]
+	groups := make([]group, min(limit, len(rest)))
+	for i := range groups {
+		groups[i] = group{rest[i].Key, rest[i].Count, rest[i].Unread}
+	}
+	whole := countResult{Total: tally.Total, coverage: coverageOf(tally.Coverage), TotalGroups: len(tally.Groups)}
+	return fitList(s, len(groups), func(n int, d detail) reply[countResult] {
+		result := whole
+		result.coverage, result.Groups = s.shortCoverage(whole.coverage, d), groups[:n]
+		next := args
+		next.Offset += n
+		if n < len(rest) {
+			result.NextOffset = &next.Offset
+		}
+		return untrusted(result, callIf(n < len(rest), countMessagesName, next))
+	})
 }

@@ -1,12 +1,10 @@
 package tools
 
 import (
-	"slices"
 	"sort"
 	"unicode/utf16"
 
 	"mcp-mail/internal/failure"
-	"mcp-mail/internal/mailbox"
 )
 
 // detail is how much of each item a result shows. The lower levels are for when not even one item would fit.
@@ -37,13 +35,15 @@ func largest[T any](room, low, high int, build func(n int) T) (int, bool) {
 }
 
 func errNoRoom() error {
-	return failure.New(failure.TooLarge, "not even one item fits in a result. Raise max_result_chars in the configuration.")
+	return failure.New(failure.TooLarge,
+		"not even one item fits in a result. Raise max_result_chars in the configuration.")
 }
 
 // fitItems finds how many of a list's items a result can hold, and in what detail.
 func fitItems[T any](s *Server, count int, build func(n int, d detail) T) (int, detail, error) {
 	for _, d := range details {
-		if n, fits := largest(s.settings.MaxResultChars, min(1, count), count, func(n int) T { return build(n, d) }); fits {
+		n, fits := largest(s.settings.MaxResultChars, min(1, count), count, func(n int) T { return build(n, d) })
+		if fits {
 			return n, d, nil
 		}
 	}
@@ -76,24 +76,42 @@ func fitBodies[T any](s *Server, count, maxChars int, build func(n int, d detail
 	return withChars(chars), nil
 }
 
+// fitMessage fits one message. Its header may take half of the result, its attachments another quarter, and its
+// text what is left.
+func fitMessage[T any](s *Server, attachments, maxChars int, build func(d detail) T) (result T, err error) {
+	room := s.settings.MaxResultChars
+	d := details[len(details)-1]
+	raise := func(level *int, room, highest int) (fits bool) {
+		*level, fits = largest(room, *level, max(*level, highest), func(n int) T {
+			*level = n
+			return build(d)
+		})
+		return fits
+	}
+	raise(&d.fieldChars, max(room/2, min(room-200, 2000)), room)
+	raise(&d.attachments, room*3/4, attachments)
+	fits := raise(&d.bodyChars, room, maxChars)
+	if !fits {
+		return result, errNoRoom()
+	}
+	return build(d), nil
+}
+
 // shortList keeps a side list to its share of the result, and says how many items it left out.
 func shortList[T any](s *Server, items []T, d detail, least int) (kept []T, omitted int) {
 	room := s.settings.MaxResultChars * d.listShare / 12
-	n, _ := largest(room, min(least, len(items)), min(len(items), max(room/3, least)), func(n int) []T { return items[:n] })
+	most := min(len(items), max(room/len(`"",`), least))
+	n, _ := largest(room, min(least, len(items)), most, func(n int) []T { return items[:n] })
 	return items[:n], len(items) - n
-}
-
-func (s *Server) shortCoverage(c mailbox.Coverage, d detail) mailbox.Coverage {
-	c.Errors, c.ErrorsOmitted = shortList(s, c.Errors, d, 1)
-	return c
 }
 
 // cutChars splits a text after a number of characters.
 func cutChars(text string, chars int) (head, rest string) {
 	for i := range text {
-		if chars--; chars < 0 {
+		if chars == 0 {
 			return text[:i], text[i:]
 		}
+		chars--
 	}
 	return text, ""
 }
@@ -114,7 +132,8 @@ func (c *clipper) text(field *string) {
 func (c *clipper) list(items []string) []string {
 	kept, left := []string{}, max(c.chars, 100)
 	for _, item := range items {
-		if left -= len(item) + 3; left < 0 && len(kept) > 0 {
+		left -= len(item) + len(`"",`)
+		if left < 0 && len(kept) > 0 {
 			c.clipped = true
 			break
 		}
@@ -122,22 +141,4 @@ func (c *clipper) list(items []string) []string {
 		kept = append(kept, item)
 	}
 	return kept
-}
-
-func (c *clipper) headline(h mailbox.Headline) mailbox.Headline {
-	for _, field := range []*string{&h.MessageID, &h.Subject, &h.From, &h.To, &h.Cc, &h.Date} {
-		c.text(field)
-	}
-	h.Flags = c.list(h.Flags)
-	h.HeadersTruncated = c.clipped
-	return h
-}
-
-func (c *clipper) attachments(attachments []mailbox.Attachment) []mailbox.Attachment {
-	attachments = slices.Clone(attachments)
-	for i := range attachments {
-		c.text(&attachments[i].Filename)
-		c.text(&attachments[i].ContentID)
-	}
-	return attachments
 }

@@ -4,21 +4,38 @@ import (
 	"cmp"
 	"context"
 
-	"mcp-mail/internal/mailbox"
+	"mcp-mail/internal/account"
 )
 
-const maxMessagesAtOnce = 20
+const (
+	getMessagesName   = "get_messages"
+	maxMessagesAtOnce = 20
+)
+
+func getMessagesTool() tool {
+	return define(manual{
+		name:  getMessagesName,
+		title: "Read several messages",
+		description: "Reads up to 20 messages of one account in one call, each as get_message does. " +
+			"One that cannot be read has an error instead.",
+		arguments: aboutAccount.with(about{
+			"messages":     "Up to 20.",
+			"max_chars":    "For each message; default 20000.",
+			"strip_quotes": "Leave out quoted history and signatures.",
+		}),
+	}, (*Server).getMessages)
+}
 
 type getMessagesArguments struct {
 	accountArgument
-	Messages    []listedRef `json:"messages" about:"Up to 20."`
-	MaxChars    *int        `json:"max_chars,omitempty" about:"For each message; default 20000."`
-	StripQuotes bool        `json:"strip_quotes,omitempty" about:"Leave out quoted history and signatures."`
+	Messages    []listedRef `json:"messages"`
+	MaxChars    *int        `json:"max_chars,omitempty"`
+	StripQuotes bool        `json:"strip_quotes,omitempty"`
 }
 
 // listedRef takes an account too, since models copy a search hit's whole identity.
 type listedRef struct {
-	mailbox.Ref
+	ref
 	Account string `json:"account,omitempty"`
 }
 
@@ -26,37 +43,48 @@ type messageList struct {
 	Messages []listedMessage `json:"messages"`
 }
 
-func getMessages() tool {
-	const name = "get_messages"
-	return define(name, "Read several messages",
-		"Reads up to 20 messages of one account in one call, each as get_message does. One that cannot be read has an error instead.",
-		func(ctx context.Context, s *Server, args getMessagesArguments) (r reply[messageList], _ error) {
-			if len(args.Messages) == 0 || len(args.Messages) > maxMessagesAtOnce {
-				return r, invalid("messages must hold from 1 to %d messages, not %d. Make several calls for more.", maxMessagesAtOnce, len(args.Messages))
-			}
-			maxChars, err := s.maxChars(args.MaxChars)
-			if err != nil {
-				return r, err
-			}
-			refs := make([]mailbox.Ref, len(args.Messages))
-			for i, item := range args.Messages {
-				if args.Account = cmp.Or(args.Account, item.Account); item.Account != "" && item.Account != args.Account {
-					return r, invalid("messages must all be of one account. Make a call for each.")
-				}
-				refs[i] = item.Ref
-			}
-			messages, err := s.mail.Messages(ctx, args.Account, refs, args.StripQuotes)
-			if err != nil {
-				return r, err
-			}
-			return fitBodies(s, len(messages), maxChars, func(n int, d detail) reply[messageList] {
-				var list messageList
-				for _, m := range messages[:n] {
-					list.Messages = append(list.Messages, listed(m, args.StripQuotes, d))
-				}
-				rest := args
-				rest.Messages = rest.Messages[n:]
-				return untrusted(list, callIf(n < len(messages), name, rest))
-			})
-		})
+func (s *Server) getMessages(ctx context.Context, args getMessagesArguments) (r reply[messageList], err error) {
+	maxChars, err := s.maxChars(args.MaxChars)
+	if err != nil {
+		return r, err
+	}
+	accountName, refs, err := args.wanted()
+	if err != nil {
+		return r, err
+	}
+	args.Account = accountName
+	read, err := s.mail.Messages(ctx, accountName, refs, args.StripQuotes)
+	if err != nil {
+		return r, err
+	}
+
+	messages := make([]shownMessage, len(read))
+	for i, m := range read {
+		messages[i] = messageOf(m)
+	}
+	return fitBodies(s, len(messages), maxChars, func(n int, d detail) reply[messageList] {
+		var list messageList
+		for _, m := range messages[:n] {
+			list.Messages = append(list.Messages, listed(m, args.StripQuotes, d))
+		}
+		next := args
+		next.Messages = args.Messages[n:]
+		return untrusted(list, callIf(n < len(messages), getMessagesName, next))
+	})
+}
+
+func (args getMessagesArguments) wanted() (accountName string, refs []account.Ref, err error) {
+	if len(args.Messages) == 0 || len(args.Messages) > maxMessagesAtOnce {
+		return "", nil, invalid("messages must hold from 1 to %d messages, not %d. Make several calls for more.",
+			maxMessagesAtOnce, len(args.Messages))
+	}
+	accountName = args.Account
+	for _, item := range args.Messages {
+		accountName = cmp.Or(accountName, item.Account)
+		if item.Account != "" && item.Account != accountName {
+			return "", nil, invalid("messages must all be of one account. Make a call for each.")
+		}
+		refs = append(refs, item.inAccount())
+	}
+	return accountName, refs, nil
 }

@@ -6,47 +6,88 @@ import (
 	"mcp-mail/internal/mailbox"
 )
 
+const getThreadName = "get_thread"
+
+func getThreadTool() tool {
+	return define(manual{
+		name:  getThreadName,
+		title: "Read a conversation",
+		description: "Returns the conversation that a message belongs to, oldest first. " +
+			"To learn what was said or agreed, set all_folders=true and bodies=true.",
+		arguments: aboutAccount.with(about{
+			"all_folders": "Include other folders, where the user's own replies are. Usually wanted.",
+			"bodies":      "Add each message's text, without quotes, and its attachments.",
+			"limit":       "Default 50; the newest are kept.",
+			"offset":      "Skips that many of the newest.",
+		}),
+	}, (*Server).getThread)
+}
+
 type threadArguments struct {
 	messageArguments
-	AllFolders bool `json:"all_folders,omitempty" about:"Include other folders, where the user's own replies are. Usually wanted."`
-	Bodies     bool `json:"bodies,omitempty" about:"Add each message's text, without quotes, and its attachments."`
-	Limit      *int `json:"limit,omitempty" about:"Default 50; the newest are kept."`
-	Offset     int  `json:"offset,omitempty" about:"Skips that many of the newest."`
+	AllFolders bool `json:"all_folders,omitempty"`
+	Bodies     bool `json:"bodies,omitempty"`
+	Limit      *int `json:"limit,omitempty"`
+	Offset     int  `json:"offset,omitempty"`
 }
 
 type threadResult struct {
-	mailbox.Thread
+	Account       string `json:"account"`
+	Folder        string `json:"folder"`
+	UIDValidity   uint32 `json:"uidvalidity"`
+	Total         int    `json:"total"`
+	ScanTruncated bool   `json:"scan_truncated"`
+	Truncated     bool   `json:"truncated"`
+	NextOffset    *int   `json:"next_offset"`
+	coverage
 	Messages []listedMessage `json:"messages"`
 }
 
-func getThread() tool {
-	const name = "get_thread"
-	return define(name, "Read a conversation",
-		"Returns the conversation that a message belongs to, oldest first. To learn what was said or agreed, set all_folders=true and bodies=true.",
-		func(ctx context.Context, s *Server, args threadArguments) (r reply[threadResult], _ error) {
-			limit, err := s.limit(args.Limit, 50)
-			if err != nil {
-				return r, err
-			}
-			thread, err := s.mail.Thread(ctx, mailbox.ThreadRequest{
-				Account: args.Account, Start: args.Ref, Limit: limit, Offset: args.Offset, AllFolders: args.AllFolders, Bodies: args.Bodies,
-			})
-			if err != nil {
-				return r, err
-			}
-			return fitBodies(s, len(thread.Members), min(defaultMaxChars, s.settings.MaxTextLength), func(n int, d detail) reply[threadResult] {
-				result, rest, left := threadResult{Thread: thread, Messages: []listedMessage{}}, args, len(thread.Members)-n
-				result.Coverage = s.shortCoverage(thread.Coverage, d)
-				for _, member := range thread.Members[left:] {
-					result.Messages = append(result.Messages, listed(member.Message, true, d))
-				}
-				if left > 0 {
-					result.Truncated, result.NextOffset = true, &thread.Members[left-1].Place
-				}
-				if result.Truncated {
-					rest.Offset = *result.NextOffset
-				}
-				return untrusted(result, callIf(result.Truncated, name, rest))
-			})
-		})
+func (s *Server) getThread(ctx context.Context, args threadArguments) (r reply[threadResult], err error) {
+	limit, err := s.limit(args.Limit, 50)
+	if err != nil {
+		return r, err
+	}
+	thread, err := s.mail.Thread(ctx, mailbox.ThreadRequest{
+		Account:    args.Account,
+		Start:      args.inAccount(),
+		Limit:      limit,
+		Offset:     args.Offset,
+		AllFolders: args.AllFolders,
+		Bodies:     args.Bodies,
+	})
+	if err != nil {
+		return r, err
+	}
+
+	whole := threadResult{
+		Account:       thread.Account,
+		Folder:        thread.Start.Folder,
+		UIDValidity:   thread.Start.UIDValidity,
+		Total:         thread.Total,
+		ScanTruncated: thread.ScanTruncated,
+		coverage:      coverageOf(thread.Coverage),
+	}
+	members := make([]shownMessage, len(thread.Members))
+	for i, member := range thread.Members {
+		members[i] = messageOf(member.Message)
+		members[i].furtherHeaders = nil // References would repeat the thread in every message
+	}
+	maxChars := min(defaultMaxChars, s.settings.MaxTextLength)
+	return fitBodies(s, len(members), maxChars, func(n int, d detail) reply[threadResult] {
+		result := whole
+		result.coverage = s.shortCoverage(whole.coverage, d)
+		older := len(members) - n // they are left for the next call
+		result.Messages = make([]listedMessage, n)
+		for i, member := range members[older:] {
+			result.Messages[i] = listed(member, true, d)
+		}
+		next := args
+		next.Offset = thread.NextOffset
+		if older > 0 {
+			next.Offset = thread.Members[older-1].Offset
+		}
+		result.Truncated, result.NextOffset = next.Offset > 0, orNull(next.Offset)
+		return untrusted(result, callIf(result.Truncated, getThreadName, next))
+	})
 }

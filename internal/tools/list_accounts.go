@@ -2,6 +2,15 @@ package tools
 
 import "context"
 
+func listAccountsTool() tool {
+	return define(manual{
+		name:  "list_accounts",
+		title: "List accounts",
+		description: "Lists the configured mail accounts, and each one's allowed folders (null: all). " +
+			"Not needed before a search.",
+	}, (*Server).listAccounts)
+}
+
 type accountList struct {
 	Accounts []listedAccount `json:"accounts"`
 }
@@ -12,13 +21,9 @@ type listedAccount struct {
 	Folders *[]string `json:"folders"`
 }
 
-func listAccounts() tool {
-	return define("list_accounts", "List accounts",
-		"Lists the configured mail accounts, and each one's allowed folders (null: all). Not needed before a search.",
-		func(_ context.Context, s *Server, _ struct{}) (list accountList, _ error) {
-			for _, a := range s.accounts {
-				list.Accounts = append(list.Accounts, listedAccount{a.Name, a.Label, &a.Folders})
-			}
-			return list, nil
-		})
+func (s *Server) listAccounts(context.Context, struct{}) (list accountList, err error) {
+	for _, a := range s.accounts {
+		list.Accounts = append(list.Accounts, listedAccount{a.Name, a.Label, &a.Folders})
+	}
+	return list, nil
 }

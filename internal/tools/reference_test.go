@@ -76,7 +76,8 @@ func describe(t *testing.T, tool tool) string {
 		text += fmt.Sprintf("| `%s` | %s | %s |\n", name, kind, p.Description)
 	})
 	if tool.RawOutputSchema == nil {
-		return text + "\nReturns text, and maybe an image, without structured content: see [Results](results.md#attachments).\n"
+		return text + "\nReturns text, and maybe an image, without structured content: " +
+			"see [Results](results.md#attachments).\n"
 	}
 	require.NoError(t, yaml.Load(tool.RawOutputSchema, &output))
 	output.each(t, func(name string, property documented) {
@@ -94,7 +95,8 @@ func assertCurrent(t *testing.T, path, want string) {
 	}
 	have, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.Equal(t, want, strings.ReplaceAll(string(have), "\r\n", "\n"), "%s is out of date: run `make docs`. Clients rely on the names that were there.", path)
+	assert.Equal(t, want, strings.ReplaceAll(string(have), "\r\n", "\n"),
+		"%s is out of date: run `make docs`. Clients rely on the names that were there.", path)
 }
 
 func TestReference(t *testing.T) {

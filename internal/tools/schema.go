@@ -2,12 +2,15 @@ package tools
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 )
 
 // Schemas are made here, since libraries give pointers and slices the null unions that some clients refuse.
-// An argument's tags: `about` describes it, `enum` lists its values, and it is required unless it has omitempty.
+// An argument is required unless its json tag has omitempty. Its `enum` tag lists its values, and its tool's
+// `about` describes it.
 
 type schema struct {
 	Type        any        `json:"type"`
@@ -58,7 +61,28 @@ func fieldsOf(t reflect.Type) (fields []field) {
 
 func (f field) enum() []string { return strings.Fields(f.Tag.Get("enum")) }
 
-func inputSchema(t reflect.Type) *schema  { return schemaOf(t, false) }
+// about holds the descriptions of a tool's arguments, by name.
+type about map[string]string
+
+// with returns the descriptions of both.
+func (a about) with(more about) about {
+	all := maps.Clone(a)
+	maps.Copy(all, more)
+	return all
+}
+
+func inputSchema(t reflect.Type, descriptions about) *schema {
+	s := schemaOf(t, false)
+	for name, description := range descriptions {
+		i := slices.IndexFunc(s.Properties, func(p property) bool { return p.name == name })
+		if i < 0 {
+			panic("a description of the unknown argument " + name) // any test of the tools finds this
+		}
+		s.Properties[i].Description = description
+	}
+	return s
+}
+
 func outputSchema(t reflect.Type) *schema { return schemaOf(t, true) }
 
 func schemaOf(t reflect.Type, nullable bool) *schema {
@@ -81,8 +105,9 @@ func schemaOf(t reflect.Type, nullable bool) *schema {
 		s := &schema{Type: "object", Properties: properties{}}
 		for _, f := range fieldsOf(t) {
 			member := schemaOf(f.Type, nullable)
-			member.Description, member.Enum = f.Tag.Get("about"), f.enum()
-			if s.Properties = append(s.Properties, property{f.name, member}); !f.optional {
+			member.Enum = f.enum()
+			s.Properties = append(s.Properties, property{f.name, member})
+			if !f.optional {
 				s.Required = append(s.Required, f.name)
 			}
 		}

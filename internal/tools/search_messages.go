@@ -4,68 +4,148 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"mcp-mail/internal/mailbox"
+	"mcp-mail/internal/search"
 )
+
+const searchMessagesName = "search_messages"
+
+func searchMessagesTool() tool {
+	return define(manual{
+		name:  searchMessagesName,
+		title: "Search mail",
+		description: "Finds messages; filters combine with AND, and none is required. " +
+			"For the latest mail set sort_by=received_at, with folder=inbox for incoming mail only. " +
+			"Set preview=true to see what each is about. " +
+			"Each hit has the folder, uid and uidvalidity that the other tools take. " +
+			"If partial is true, errors says what is missing.",
+		arguments: aboutFilter.with(about{
+			"unique":     "List a message once where labels repeat it (Gmail, Proton). Harmless elsewhere.",
+			"sort_by":    "The default, uid, goes folder by folder and is not by date.",
+			"sort_order": "Default desc: newest first.",
+			"preview":    "Add about 200 characters of text and attachment_names (in index order, from 0).",
+			"limit":      "Default 20.",
+		}),
+	}, (*Server).searchMessages)
+}
 
 type searchArguments struct {
 	filterArguments
-	Unique    bool   `json:"unique,omitempty" about:"List a message once where labels repeat it (Gmail, Proton). Harmless elsewhere."`
-	SortBy    string `json:"sort_by,omitempty" enum:"uid received_at sent_at" about:"The default, uid, goes folder by folder and is not by date."`
-	SortOrder string `json:"sort_order,omitempty" enum:"desc asc" about:"Default desc: newest first."`
-	Preview   bool   `json:"preview,omitempty" about:"Add about 200 characters of text and attachment_names (in index order, from 0)."`
-	Limit     *int   `json:"limit,omitempty" about:"Default 20."`
+	Unique    bool   `json:"unique,omitempty"`
+	SortBy    string `json:"sort_by,omitempty" enum:"uid received_at sent_at"`
+	SortOrder string `json:"sort_order,omitempty" enum:"desc asc"`
+	Preview   bool   `json:"preview,omitempty"`
+	Limit     *int   `json:"limit,omitempty"`
 	Offset    int    `json:"offset,omitempty"`
 }
 
-func searchMessages() tool {
-	const name = "search_messages"
-	return define(name, "Search mail",
-		`Finds messages; filters combine with AND, and none is required. For the latest mail set sort_by=received_at, with folder=inbox for incoming mail only. `+
-			`Set preview=true to see what each is about. Each hit has the folder, uid and uidvalidity that the other tools take. `+
-			`If partial is true, errors says what is missing.`,
-		func(ctx context.Context, s *Server, args searchArguments) (r reply[mailbox.Page], _ error) {
-			limit, err := s.limit(args.Limit, 20)
-			if err != nil {
-				return r, err
-			}
-			whole, err := s.mail.Search(ctx, mailbox.Search{
-				Filter: mailbox.Filter(args.filterArguments), Unique: args.Unique, Preview: args.Preview,
-				SortBy: cmp.Or(args.SortBy, mailbox.ByUID), Ascending: args.SortOrder == "asc", Limit: limit, Offset: args.Offset,
-			})
-			if err != nil {
-				return r, err
-			}
-			return fitList(s, len(whole.Messages), func(n int, d detail) reply[mailbox.Page] {
-				page, rest := whole, args
-				page.Coverage = s.shortCoverage(page.Coverage, d)
-				page.FoldersQueried, page.FoldersOmitted = shortList(s, page.FoldersQueried, d, 0)
-				page.Messages = slices.Clone(page.Messages[:n])
-				for i, found := range page.Messages {
-					page.Messages[i] = shortFound(found, d)
-				}
-				if n < len(whole.Messages) {
-					page.NextOffset = &whole.Messages[n].Place
-				}
-				if page.NextOffset != nil {
-					rest.Offset = *page.NextOffset
-				}
-				return untrusted(page, callIf(page.NextOffset != nil, name, rest))
-			})
-		})
+type searchResult struct {
+	Account        *string  `json:"account"`
+	Folder         *string  `json:"folder"`
+	FoldersQueried []string `json:"folders_queried"`
+	FoldersOmitted int      `json:"folders_queried_omitted,omitempty"` // for lack of room
+	Total          int      `json:"total"`
+	Offset         int      `json:"offset"`
+	NextOffset     *int     `json:"next_offset"`
+	SortBy         string   `json:"sort_by"`
+	SortOrder      string   `json:"sort_order"`
+	SortComplete   bool     `json:"sort_complete"`
+	SortNote       string   `json:"sort_note,omitempty"`
+	coverage
+	Messages []hit `json:"messages"`
 }
 
-func shortFound(found mailbox.Found, d detail) mailbox.Found {
-	clip := clipper{chars: d.fieldChars}
-	found.Headline = clip.headline(found.Headline)
-	if found.Glimpse != nil {
-		glimpse := mailbox.Glimpse{Preview: found.Preview, AttachmentNames: clip.list(found.AttachmentNames), Note: found.Note}
-		if more := len(found.AttachmentNames) - len(glimpse.AttachmentNames); more > 0 {
-			glimpse.AttachmentNames = append(glimpse.AttachmentNames, fmt.Sprintf("(%d more: get_message lists them)", more))
-		}
-		clip.text(&glimpse.Preview)
-		found.Glimpse = &glimpse
+type hit struct {
+	identity
+	summary
+	*preview
+}
+
+type preview struct {
+	Text            string   `json:"preview"`
+	AttachmentNames []string `json:"attachment_names"`
+	Note            string   `json:"preview_note,omitempty"`
+}
+
+func (s *Server) searchMessages(ctx context.Context, args searchArguments) (r reply[searchResult], err error) {
+	request, err := s.searchRequest(args)
+	if err != nil {
+		return r, err
 	}
-	return found
+	page, err := s.mail.Search(ctx, request)
+	if err != nil {
+		return r, err
+	}
+	whole := searchResultOf(page, request)
+	return fitList(s, len(whole.Messages), func(n int, d detail) reply[searchResult] {
+		result := whole
+		result.coverage = s.shortCoverage(whole.coverage, d)
+		result.FoldersQueried, result.FoldersOmitted = shortList(s, whole.FoldersQueried, d, 0)
+		result.Messages = make([]hit, n)
+		for i := range n {
+			result.Messages[i] = shortHit(whole.Messages[i], d)
+		}
+		next := args
+		next.Offset = page.NextOffset
+		if n < len(page.Hits) {
+			next.Offset = page.Hits[n].Offset
+		}
+		result.NextOffset = orNull(next.Offset)
+		return untrusted(result, callIf(next.Offset > 0, searchMessagesName, next))
+	})
+}
+
+func (s *Server) searchRequest(args searchArguments) (mailbox.Search, error) {
+	limit, limitErr := s.limit(args.Limit, 20)
+	filter, filterErr := args.filter(args.Unique)
+	return mailbox.Search{
+		Filter:    filter,
+		SortBy:    cmp.Or(args.SortBy, search.ByUID),
+		Ascending: args.SortOrder == "asc",
+		Limit:     limit,
+		Offset:    args.Offset,
+		Preview:   args.Preview,
+	}, cmp.Or(limitErr, filterErr)
+}
+
+func searchResultOf(page mailbox.Page, request mailbox.Search) searchResult {
+	result := searchResult{
+		Account:        orNull(page.Account),
+		Folder:         orNull(page.Folder),
+		FoldersQueried: page.Queried,
+		Total:          page.Total,
+		Offset:         request.Offset,
+		SortBy:         request.SortBy,
+		SortOrder:      "desc",
+		SortComplete:   page.SortComplete,
+		coverage:       coverageOf(page.Coverage),
+	}
+	if request.Ascending {
+		result.SortOrder = "asc"
+	}
+	if page.SortCut {
+		result.SortNote = "max_scan_messages was reached: messages whose dates were not read come last. " +
+			"Narrow the search, for example by date."
+	}
+	for _, h := range page.Hits {
+		result.Messages = append(result.Messages, hit{identityOf(h.Summary), summaryOf(h.Summary), (*preview)(h.Preview)})
+	}
+	return result
+}
+
+func shortHit(h hit, d detail) hit {
+	clip := clipper{chars: d.fieldChars}
+	h.summary = clip.summary(h.summary)
+	if h.preview == nil {
+		return h
+	}
+	short := *h.preview
+	clip.text(&short.Text)
+	short.AttachmentNames = clip.list(h.AttachmentNames)
+	if more := len(h.AttachmentNames) - len(short.AttachmentNames); more > 0 {
+		short.AttachmentNames = append(short.AttachmentNames, fmt.Sprintf("(%d more: get_message lists them)", more))
+	}
+	h.preview = &short
+	return h
 }

@@ -8,12 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"mcp-mail/internal/failure"
 	"mcp-mail/internal/version"
 )
 
@@ -23,7 +25,8 @@ import (
 const (
 	maxRequestBytes = 16 << 20
 	progressEvery   = time.Second
-	// Once stdin closes, running calls get finishGrace to end and abortGrace to stop. With LOGOUT, that is under a second.
+	// Once stdin closes, running calls get finishGrace to end and abortGrace to stop.
+	// With LOGOUT, that is under a second.
 	finishGrace = 500 * time.Millisecond
 	abortGrace  = 100 * time.Millisecond
 )
@@ -33,6 +36,7 @@ var errCancelledByClient = errors.New("the client cancelled the request")
 // session is one client on a pair of streams.
 type session struct {
 	protocol *server.MCPServer
+	log      *slog.Logger
 	requests sync.WaitGroup
 	cancels  sync.Map // context.CancelCauseFunc by request id
 
@@ -43,31 +47,41 @@ type session struct {
 // Serve speaks MCP until in ends or ctx does, and then logs out of every account.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer, options ...server.ServerOption) error {
 	defer s.Close()
-	c := &session{out: out}
-	c.protocol = server.NewMCPServer("mcp-mail", version.String(), append(options, server.WithInstructions(instructions), server.WithToolCapabilities(false))...)
+	c := s.newSession(out, options)
+	calls, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	defer c.finish(abort)
+
+	lines, readErr := readLines(calls, in)
+	for {
+		select {
+		case line := <-lines:
+			c.dispatch(calls, line)
+		case err := <-readErr:
+			return err
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (s *Server) newSession(out io.Writer, options []server.ServerOption) *session {
+	options = append(options, server.WithInstructions(instructions), server.WithToolCapabilities(false))
+	c := &session{out: out, log: s.log, protocol: server.NewMCPServer("mcp-mail", version.String(), options...)}
 	for _, t := range s.tools {
 		c.protocol.AddTool(t.Tool, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
-				defer c.reportProgress(meta.ProgressToken)()
+				stop := c.reportProgress(meta.ProgressToken)
+				defer stop()
 			}
 			return s.Call(ctx, t.Name, request.Params.RawArguments), nil
 		})
 	}
+	return c
+}
 
-	calls, abort := context.WithCancel(context.WithoutCancel(ctx))
-	defer abort()
-	lines, readErr := readLines(calls, in)
-	var err error
-	for open := true; open; {
-		select {
-		case line := <-lines:
-			c.dispatch(calls, line)
-		case err = <-readErr:
-			open = false
-		case <-ctx.Done():
-			open = false
-		}
-	}
+// finish gives the running requests a moment to end, and then aborts them.
+func (c *session) finish(abort func()) {
 	ended := make(chan struct{})
 	go func() {
 		c.requests.Wait()
@@ -80,7 +94,6 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer, options
 			abort()
 		}
 	}
-	return err
 }
 
 func readLines(ctx context.Context, in io.Reader) (<-chan []byte, <-chan error) {
@@ -105,7 +118,8 @@ func readLines(ctx context.Context, in io.Reader) (<-chan []byte, <-chan error) 
 
 // dispatch runs each request on its own, and never blocks the reading of the next.
 func (c *session) dispatch(ctx context.Context, line []byte) {
-	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) == 0 {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	if len(line) == 0 {
 		return
 	}
 	var head struct {
@@ -124,12 +138,25 @@ func (c *session) dispatch(ctx context.Context, line []byte) {
 	c.cancels.Store(string(head.ID), cancel)
 	c.requests.Go(func() {
 		defer cancel(nil)
-		response := c.protocol.HandleMessage(ctx, line)
+		response := c.handle(ctx, line, head.ID)
 		c.cancels.Delete(string(head.ID))
 		if response != nil && !errors.Is(context.Cause(ctx), errCancelledByClient) {
 			c.send(response)
 		}
 	})
+}
+
+// handle keeps a panic outside a tool, such as in the protocol's library, to its own request.
+func (c *session) handle(ctx context.Context, line []byte, id json.RawMessage) (response mcp.JSONRPCMessage) {
+	caught := failure.Catch(func() { response = c.protocol.HandleMessage(ctx, line) })
+	if caught == nil {
+		return response
+	}
+	c.log.Error(PanicMessage, "cause", caught)
+	if id == nil { // a notification gets no response
+		return nil
+	}
+	return mcp.NewJSONRPCError(mcp.NewRequestId(id), mcp.INTERNAL_ERROR, "the request could not be completed", nil)
 }
 
 func (c *session) send(message any) {
@@ -155,7 +182,8 @@ func (c *session) reportProgress(token mcp.ProgressToken) (stop func()) {
 		for seconds := 1; ; seconds++ {
 			select {
 			case <-time.After(progressEvery):
-				c.send(notification{mcp.JSONRPC_VERSION, "notifications/progress", progress{token, seconds, fmt.Sprintf("Reading the mailbox, %d s", seconds)}})
+				report := progress{token, seconds, fmt.Sprintf("Reading the mailbox, %d s", seconds)}
+				c.send(notification{mcp.JSONRPC_VERSION, "notifications/progress", report})
 			case <-done:
 				return
 			}

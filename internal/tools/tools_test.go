@@ -15,15 +15,18 @@ import (
 )
 
 func unconnected() *Server {
-	return New(config.Config{Settings: config.Defaults(), Accounts: []config.Account{{Name: "primary"}}}, nil, imapread.Options{Log: slog.New(slog.DiscardHandler)})
+	cfg := config.Config{Settings: config.Defaults(), Accounts: []config.Account{{Name: "primary"}}}
+	return New(cfg, nil, imapread.Options{Log: slog.New(slog.DiscardHandler)})
 }
 
 func TestRulesForAllTools(t *testing.T) {
 	total := 0
 	for _, tool := range allTools() {
 		hints := tool.Annotations
-		assert.True(t, *hints.ReadOnlyHint && !*hints.DestructiveHint && *hints.IdempotentHint && !*hints.OpenWorldHint, tool.Name)
-		assert.NotRegexp(t, `"type":\[|anyOf|oneOf|\$ref|"type":"array"(,"description":"[^"]*")?}`, string(tool.RawInputSchema), tool.Name)
+		assert.True(t, *hints.ReadOnlyHint && *hints.IdempotentHint, tool.Name)
+		assert.False(t, *hints.DestructiveHint || *hints.OpenWorldHint, tool.Name)
+		assert.NotRegexp(t, `"type":\[|anyOf|oneOf|\$ref|"type":"array"(,"description":"[^"]*")?}`,
+			string(tool.RawInputSchema), tool.Name)
 		assert.Equal(t, strings.HasSuffix(tool.Name, "_attachment"), tool.RawOutputSchema == nil, tool.Name)
 		total += len(tool.Name) + len(tool.Description) + len(tool.RawInputSchema)
 	}
@@ -32,14 +35,16 @@ func TestRulesForAllTools(t *testing.T) {
 }
 
 func TestLongTermIsRefused(t *testing.T) {
-	result := unconnected().Call(t.Context(), "search_messages", json.RawMessage(`{"sender": "`+strings.Repeat("é", 1001)+`"}`))
+	arguments := json.RawMessage(`{"sender": "` + strings.Repeat("é", 1001) + `"}`)
+	result := unconnected().Call(t.Context(), "search_messages", arguments)
 	assert.True(t, result.IsError)
 	assert.Contains(t, string(encode(result)), "invalid_argument: sender is longer than 1000 characters")
 }
 
 func TestMalformedLinesDoNotEndTheSession(t *testing.T) {
 	var out bytes.Buffer
-	in := "\uFEFF{not json\r\n\r\n" + `{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": {"name": "list_accounts"}}`
+	in := "\uFEFF{not json\r\n\r\n" +
+		`{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": {"name": "list_accounts"}}`
 	require.NoError(t, unconnected().Serve(t.Context(), strings.NewReader(in), &out))
 	assert.Equal(t, 2, strings.Count(out.String(), "\n"))
 	assert.Contains(t, out.String(), `"code":-32700`)

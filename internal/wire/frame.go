@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 )
@@ -15,6 +15,9 @@ const (
 	maxLineBytes  = 16 << 20 // a SEARCH reply with over a million UIDs
 	maxExtraBytes = 64 << 20 // before a command completes, beyond the literals asked for
 )
+
+// usualLineBytes saves growing a response for what follows a literal.
+const usualLineBytes = 128
 
 // ErrFlood is the cause when a server sends far more than it was asked for.
 var ErrFlood = errors.New("the server sent far more than was asked for")
@@ -27,55 +30,77 @@ type framer struct {
 }
 
 // next returns a response with its literals and without its last line end.
-func (f *framer) next() ([]byte, error) {
-	var response []byte
+func (f *framer) next() (response []byte, err error) {
 	for {
-		start := len(response)
-		var err error
-		if response, err = f.appendLine(response); err != nil {
+		lineStart := len(response)
+		response, err = f.appendLine(response)
+		if err != nil {
 			return nil, err
 		}
-		mark := start + bytes.LastIndexByte(response[start:], '{')
-		if mark < start || !bytes.HasSuffix(response, []byte("}")) || endsInText(response) {
+		line, size, announces := cutLiteralSize(response[lineStart:])
+		if !announces || lineStart == 0 && endsInText(response) {
 			return response, nil
 		}
-		size, err := strconv.ParseUint(string(response[mark+1:len(response)-1]), 10, 63)
-		if errors.Is(err, strconv.ErrSyntax) {
-			return response, nil
-		}
-		if err := f.spend(int(min(size, 1<<31-1))); err != nil {
-			return nil, err
-		}
-		kept := min(int(size), f.keep())
-		response = slices.Grow(fmt.Appendf(response[:mark], "{%d}\r\n", kept), kept+256)
-		if _, err := io.ReadFull(f.reader, response[len(response):len(response)+kept]); err != nil {
-			return nil, err
-		}
-		response = response[:len(response)+kept]
-		if _, err := f.reader.Discard(int(size) - kept); err != nil {
+		response, err = f.appendLiteral(response[:lineStart+len(line)], size)
+		if err != nil {
 			return nil, err
 		}
 	}
 }
 
 func (f *framer) appendLine(response []byte) ([]byte, error) {
-	for start := len(response); ; {
-		piece, err := f.reader.ReadSlice('\n')
-		if response = append(response, piece...); len(response)-start > maxLineBytes || f.spend(len(piece)) != nil {
+	start := len(response)
+	for {
+		piece, readErr := f.reader.ReadSlice('\n')
+		response = append(response, piece...)
+		withinLimit := f.spend(len(piece))
+		if !withinLimit || len(response)-start > maxLineBytes {
 			return nil, ErrFlood
 		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return response[:start+len(bytes.TrimRight(response[start:], " \r\n"))], err
+		if !errors.Is(readErr, bufio.ErrBufferFull) {
+			line := bytes.TrimRight(response[start:], " \r\n")
+			return response[:start+len(line)], readErr
 		}
 	}
 }
 
-func (f *framer) spend(n int) error {
+// cutLiteralSize splits "{123}" off the end of a line.
+func cutLiteralSize(line []byte) (before []byte, size int, found bool) {
+	mark := bytes.LastIndexByte(line, '{')
+	if mark < 0 || !bytes.HasSuffix(line, []byte("}")) {
+		return line, 0, false
+	}
+	n, err := strconv.ParseUint(string(line[mark+1:len(line)-1]), 10, 63) // past that, it gives the highest
+	return line[:mark], int(min(n, math.MaxInt32)), !errors.Is(err, strconv.ErrSyntax)
+}
+
+// appendLiteral appends as much of a literal as is kept, under that size.
+func (f *framer) appendLiteral(response []byte, size int) ([]byte, error) {
+	withinLimit := f.spend(size)
+	if !withinLimit {
+		return nil, ErrFlood
+	}
+	kept := min(size, f.keep())
+	response = slices.Grow(response, kept+usualLineBytes)
+	response = append(response, '{')
+	response = strconv.AppendInt(response, int64(kept), 10)
+	response = append(response, "}\r\n"...)
+
+	end := len(response) + kept
+	if _, err := io.ReadFull(f.reader, response[len(response):end]); err != nil {
+		return nil, err
+	}
+	_, err := f.reader.Discard(size - kept)
+	return response[:end], err
+}
+
+// spend counts bytes, and reports whether they are within the limit.
+func (f *framer) spend(n int) bool {
 	if n > maxExtraBytes+2*f.keep()-f.used {
-		return ErrFlood
+		return false
 	}
 	f.used += n
-	return nil
+	return true
 }
 
 // endsInText reports whether a response ends in free text, where braces announce nothing.
@@ -83,17 +108,4 @@ func endsInText(response []byte) bool {
 	tag, rest := cutWord(response)
 	kind, _ := cutWord(rest)
 	return tag != "*" || isStatus(kind)
-}
-
-func isStatus(kind string) bool {
-	return kind == "OK" || kind == "NO" || kind == "BAD" || kind == "BYE" || kind == "PREAUTH"
-}
-
-// cutWord returns the first word in upper case, and what follows it.
-func cutWord(text []byte) (string, []byte) {
-	end := bytes.IndexAny(text, " (")
-	if end < 0 {
-		end = len(text)
-	}
-	return string(bytes.ToUpper(text[:min(end, 64)])), skipSpaces(text[end:])
 }

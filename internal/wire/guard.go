@@ -17,11 +17,12 @@ var ErrRefused = errors.New("the read-only guard refused a command")
 
 const (
 	maxCommandLine = 1 << 16
+	readCommands   = `CAPABILITY|STARTTLS|LOGIN|AUTHENTICATE|ID|LOGOUT|NOOP|LIST|STATUS|EXAMINE|UID SEARCH|UID FETCH`
 	fetchItem      = `(UID|FLAGS|INTERNALDATE|RFC822\.SIZE|BODYSTRUCTURE|BODY\.PEEK\[[\w. "()-]*\](<\d+\.\d+>)?)`
 )
 
 var (
-	readCommand = regexp.MustCompile(`^(\w+) (CAPABILITY|STARTTLS|LOGIN|AUTHENTICATE|ID|LOGOUT|NOOP|LIST|STATUS|EXAMINE|UID SEARCH|UID FETCH)( |$)`)
+	readCommand = regexp.MustCompile(`^(\w+) (` + readCommands + `)( |$)`)
 	peekFetch   = regexp.MustCompile(`^\w+ UID FETCH [\d,:]+ \(` + fetchItem + `( ` + fetchItem + `)*\)$`)
 	// wellQuoted leaves no doubt about where a line's strings end, and whether a literal follows.
 	wellQuoted = regexp.MustCompile(`^(?:[^"{}]|"(?:[^"\\]|\\["\\])*")*(?:\{(\d{1,5})(\+?)\})?$`)
@@ -51,11 +52,15 @@ func (g *guard) pass(out, p []byte) ([]byte, error) {
 			if bytes.ContainsAny(p[:n], "\r\n\x00") {
 				return out, fmt.Errorf("%w: a line break or NUL in a literal", ErrRefused)
 			}
-			out, p, g.literalLeft = append(out, p[:n]...), p[n:], g.literalLeft-n
+			out = append(out, p[:n]...)
+			p = p[n:]
+			g.literalLeft -= n
 			continue
 		}
 		piece, rest, complete := bytes.Cut(p, []byte("\n"))
-		if g.line, p = append(g.line, piece...), rest; len(g.line) > maxCommandLine {
+		g.line = append(g.line, piece...)
+		p = rest
+		if len(g.line) > maxCommandLine {
 			return out, fmt.Errorf("%w: a line of over %d bytes", ErrRefused, maxCommandLine)
 		}
 		if !complete {
@@ -65,22 +70,21 @@ func (g *guard) pass(out, p []byte) ([]byte, error) {
 		if err != nil {
 			return out, fmt.Errorf("%w: %w", ErrRefused, err)
 		}
-		out, g.line = append(append(out, line...), "\r\n"...), g.line[:0]
+		out = append(append(out, line...), "\r\n"...)
+		g.line = g.line[:0]
 	}
 	return out, nil
 }
 
 func (g *guard) approve(line []byte) ([]byte, error) {
 	line, endsInCR := bytes.CutSuffix(line, []byte("\r"))
-	if !g.continues {
-		line = unveilFolder(line)
-	}
 	shape := wellQuoted.FindSubmatch(line)
 	if !endsInCR || shape == nil || bytes.ContainsAny(line, "\r\n\x00") {
 		return nil, errors.New("a malformed line")
 	}
 	tag := ""
-	switch command := readCommand.FindSubmatch(line); {
+	command := readCommand.FindSubmatch(line)
+	switch {
 	case g.continues, g.name == "AUTHENTICATE" && saslLine.Match(line):
 	case command == nil:
 		return nil, errors.New("not a read command")
@@ -89,9 +93,11 @@ func (g *guard) approve(line []byte) ([]byte, error) {
 	default:
 		tag, g.name = string(command[1]), string(command[2])
 	}
-	if g.continues = shape[1] != nil; g.continues {
+	g.continues = shape[1] != nil
+	if g.continues {
 		g.literalLeft, _ = strconv.Atoi(string(shape[1])) // the pattern admits only numbers
-		if g.mustWait = len(shape[2]) == 0; !g.mustWait && g.literalLeft >= g.maxUnasked {
+		g.mustWait = len(shape[2]) == 0
+		if !g.mustWait && g.literalLeft >= g.maxUnasked {
 			return nil, errors.New("a literal that the server might take for a command")
 		}
 	}

@@ -14,17 +14,21 @@ import (
 )
 
 var reads = []string{
-	"a LOGIN \"robin\" \"p\\\"{3}\"\r\nb EXAMINE INBOX\r\nc UID FETCH 1:3,9 (UID BODY.PEEK[1.2]<0.10> BODY.PEEK[HEADER.FIELDS (\"Date\")])\r\nd LOGOUT\r\n",
+	"a LOGIN \"robin\" \"p\\\"{3}\"\r\nb EXAMINE INBOX\r\n" +
+		"c UID FETCH 1:3,9 (UID BODY.PEEK[1.2]<0.10> BODY.PEEK[HEADER.FIELDS (\"Date\")])\r\nd LOGOUT\r\n",
 	"a UID SEARCH CHARSET UTF-8 TEXT {9+}\r\nb EXPUNGE UNDELETED\r\nb NOOP\r\n",
 	"a AUTHENTICATE XOAUTH2\r\ndXNlcj1h\r\n\r\nb LIST \"\" \"*\"\r\n",
 }
 
 var writes = []string{
-	"a SELECT INBOX\r\n", "a select INBOX\r\n", "a STORE 1 +FLAGS (\\Seen)\r\n", "a UID STORE 1 FLAGS ()\r\n", "a UID COPY 1 b\r\n", "a UID MOVE 1 b\r\n",
-	"a APPEND b {1+}\r\nx\r\n", "a EXPUNGE\r\n", "a UID EXPUNGE 1\r\n", "a CLOSE\r\n", "a DELETE b\r\n", "a CREATE b\r\n", "a RENAME b c\r\n", "a ENABLE IMAP4rev2\r\n",
-	"a FETCH 1 (BODY.PEEK[])\r\n", "a UID FETCH 1 (BODY[])\r\n", "a UID FETCH 1 (UID RFC822)\r\n", "a UID FETCH 1 (BODY.PEEK[] BINARY[1])\r\n",
+	"a SELECT INBOX\r\n", "a select INBOX\r\n", "a STORE 1 +FLAGS (\\Seen)\r\n",
+	"a UID STORE 1 FLAGS ()\r\n", "a UID COPY 1 b\r\n", "a UID MOVE 1 b\r\n",
+	"a APPEND b {1+}\r\nx\r\n", "a EXPUNGE\r\n", "a UID EXPUNGE 1\r\n", "a CLOSE\r\n",
+	"a DELETE b\r\n", "a CREATE b\r\n", "a RENAME b c\r\n", "a ENABLE IMAP4rev2\r\n",
+	"a FETCH 1 (BODY.PEEK[])\r\n", "a UID FETCH 1 (BODY[])\r\n", "a UID FETCH 1 (UID RFC822)\r\n",
+	"a UID FETCH 1 (BODY.PEEK[] BINARY[1])\r\n",
 	"a NOOP\nb EXPUNGE\r\n", "a NOOP\rb EXPUNGE\r\n", "a EXAMINE \"unclosed {9+}\r\nb EXPUNGE\r\n", "a NOOPS\r\n",
-	"a EXAMINE \"=" + "0d0a6220455850554e4745\"\r\n", // a folder name that holds a line break
+	"a EXAMINE " + Quote("\r\nb EXPUNGE") + "\r\n", // a folder name that holds a line break
 }
 
 // through writes a stream in pieces, and returns what may reach the server.

@@ -22,7 +22,8 @@ var (
 // own STARTTLS would put TLS above the guard, so it gets a greeting afterwards.
 func Open(ctx context.Context, socket net.Conn, secure *tls.Config, startTLS bool, options Options) (*Conn, error) {
 	c := newConn(socket, options)
-	defer context.AfterFunc(ctx, func() { _ = c.Abort(ctx.Err()) })()
+	stop := context.AfterFunc(ctx, func() { _ = c.Abort(ctx.Err()) })
+	defer stop()
 	handshake := func() error { return c.handshake(secure) }
 	steps := []func() error{handshake, c.readGreeting, c.askCapabilities}
 	if startTLS {
@@ -33,7 +34,8 @@ func Open(ctx context.Context, socket net.Conn, secure *tls.Config, startTLS boo
 			return nil, c.Abort(err)
 		}
 	}
-	c.unread, c.repaired = fmt.Appendf(nil, "* OK [CAPABILITY %s] -\r\n", c.libraryCapabilities()), nil
+	c.forLibrary = nil
+	c.tellLibrary("* OK [CAPABILITY %s] -", c.libraryCapabilities())
 	return c, nil
 }
 
@@ -43,19 +45,22 @@ func (c *Conn) handshake(secure *tls.Config) error {
 	}
 	client := tls.Client(c.socket, secure)
 	_ = c.socket.SetReadDeadline(time.Now().Add(c.options.Silence)) // it fails only on a closed socket
-	if err := client.Handshake(); errors.Is(err, os.ErrDeadlineExceeded) {
+	err := client.Handshake()
+	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return ErrSilent
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("%w: %w", ErrHandshake, err)
 	}
-	c.Conn, c.capabilities, c.knowsCapabilities = client, nil, false
+	c.Conn = client
+	c.capabilities, c.knowsCapabilities = nil, false // anyone on the path could have written those too
 	return nil
 }
 
 func (c *Conn) readGreeting() error {
-	c.pending["greeting"] = ""
-	defer delete(c.pending, "greeting")
+	c.pending = []*Command{NewCommand()} // the server owes the greeting like a reply
 	response, err := c.frames.next()
+	c.pending = nil
 	if err != nil {
 		return err
 	}
@@ -67,9 +72,9 @@ func (c *Conn) readGreeting() error {
 	case kind == "PREAUTH":
 		return ErrPreauth
 	case kind != "OK":
-		return &ByeError{Text: readStatus(kind, rest).String()}
+		return c.readStatus("BYE", rest)
 	}
-	return c.repair(response)
+	return c.receive(response)
 }
 
 func (c *Conn) askCapabilities() error {
@@ -78,7 +83,7 @@ func (c *Conn) askCapabilities() error {
 	}
 	s, err := c.exchange("CAPABILITY")
 	if err == nil && !c.knowsCapabilities {
-		return fmt.Errorf("the server did not list its capabilities: %s", s)
+		return fmt.Errorf("the server did not list its capabilities: %s", s.Error())
 	}
 	return err
 }
@@ -88,26 +93,20 @@ func (c *Conn) startTLS() error {
 		return ErrNoStartTLS
 	}
 	s, err := c.exchange("STARTTLS")
-	if err == nil && s.kind != "OK" {
-		return fmt.Errorf("%w: %s", ErrNoStartTLS, s)
+	if err == nil && s.Kind != "OK" {
+		return fmt.Errorf("%w: %s", ErrNoStartTLS, s.Error())
 	}
 	return err
 }
 
 // exchange runs a command before imapclient has the connection.
-func (c *Conn) exchange(command string) (status, error) {
-	tag := fmt.Sprint("W", c.completed)
-	if _, err := c.Write([]byte(tag + " " + command + "\r\n")); err != nil {
-		return status{}, err
-	}
-	for {
-		response, err := c.frames.next()
-		if err == nil {
-			err = c.repair(response)
-		}
-		if c.repaired = nil; err != nil || len(c.pending) == 0 {
-			_, rest := cutWord(response)
-			return readStatus(cutWord(rest)), err
+func (c *Conn) exchange(text string) (*Status, error) {
+	cmd := NewCommand()
+	c.Send(cmd, text)
+	for cmd.Status == nil {
+		if err := c.receiveNext(); err != nil {
+			return nil, err
 		}
 	}
+	return cmd.Status, nil
 }

@@ -2,109 +2,133 @@ package wire
 
 import (
 	"bytes"
-	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 )
 
-// The sections under which a row's header fields and its unparsed BODYSTRUCTURE reach imapclient.
-const (
-	HeaderSection    = "HEADER"
-	StructureSection = "STRUCTURE"
-)
+const internalDateLayout = "_2-Jan-2006 15:04:05 -0700"
 
-var partNumber = regexp.MustCompile(`^([1-9]\d{0,5}(\.[1-9]\d{0,5})*)?$`)
-
-// row is what FETCH responses said of one message. imapclient loses data when a
-// message comes in several rows or its UID comes late, so it gets one row, in one order.
-type row struct {
-	number   string
-	uid      uint32
-	flags    []Value
-	hasFlags bool
-	hasData  bool   // it says more than flags, so it answers a FETCH
-	items    []byte // date and size
-	sections []section
+// Row is what a FETCH reply said of one message. Its bytes are not used again, so the receiver may keep them.
+type Row struct {
+	UID       uint32
+	Flags     []string
+	HasFlags  bool
+	Received  time.Time // zero if absent or invalid
+	Size      int
+	Structure Value // empty if absent
+	Header    []byte
+	HasHeader bool
+	Sections  map[string][]byte // by part number, "" for the whole message; one that came as NIL is absent
 }
 
-type section struct {
-	name string
-	data []byte
+// partialRow is a Row that may go on: a server can spread a message over several responses, the UID in the last.
+type partialRow struct {
+	Row
+	number  uint32 // the message's sequence number
+	begun   bool
+	hasData bool // it says more than flags, so it answers a FETCH and is no news of a change
+}
+
+func (c *Conn) receiveRow(number uint32, items []byte) {
+	c.row.number, c.row.begun = number, true
+	ok := c.row.read(items)
+	if !ok {
+		c.row = partialRow{}
+		c.noteGarbled()
+	}
+}
+
+// endRow hands the row to the command that asked for it. Any other response ends a row.
+func (c *Conn) endRow() {
+	if !c.row.begun {
+		return
+	}
+	row := c.row
+	c.row = partialRow{}
+	switch {
+	case !row.hasData:
+		c.noteNews()
+	case row.UID == 0:
+		c.noteGarbled()
+	default:
+		fetch := c.find(func(cmd *Command) bool { return cmd.Wants != nil && cmd.Wants(row.UID) })
+		if fetch != nil {
+			fetch.OnRow(row.Row)
+		}
+	}
 }
 
 // read adds a response's items to the row, and reports whether they could be parsed.
-func (r *row) read(text []byte) bool {
+func (r *partialRow) read(text []byte) bool {
 	text, opens := bytes.CutPrefix(text, []byte("("))
-	for text = skipSpaces(text); opens && len(text) > 0 && text[0] != ')'; text = skipSpaces(text) {
+	if !opens {
+		return false
+	}
+	for text = skipSpaces(text); len(text) > 0 && text[0] != ')'; text = skipSpaces(text) {
 		name, rest := cutItemName(text)
-		value, after, ok := ReadValue(rest)
+		value, rest, ok := ReadValue(rest)
 		if !ok {
 			return false
 		}
-		r.add(name, value, rest[:len(rest)-len(after)])
-		text = after
+		r.add(name, value)
+		text = rest
 	}
-	return opens && string(text) == ")"
+	return string(text) == ")"
 }
 
-func cutItemName(text []byte) (string, []byte) {
-	name, rest := cutWord(text)
+// cutItemName returns a name such as UID. Of `BODY[1.2]<0>` it returns `BODY[1.2`.
+func cutItemName(text []byte) (name string, rest []byte) {
+	name, rest = cutWord(text)
 	if !strings.Contains(name, "[") {
 		return name, rest
 	}
-	inside, rest, _ := bytes.Cut(text, []byte("]"))
+	name, _, _ = strings.Cut(name, "]")
+	_, rest, _ = bytes.Cut(text, []byte("]"))
 	if bytes.HasPrefix(rest, []byte("<")) {
 		_, rest, _ = bytes.Cut(rest, []byte(">"))
 	}
-	return strings.ToUpper(string(inside)), skipSpaces(rest)
+	return name, rest
 }
 
-func (r *row) add(name string, value Value, raw []byte) {
-	switch part, isSection := strings.CutPrefix(name, "BODY["); {
-	case name == "UID":
-		r.uid, _ = value.Number()
-		return
-	case name == "FLAGS":
-		r.flags, r.hasFlags = value.List, true
-		return
-	case name == "INTERNALDATE":
-		const layout = "_2-Jan-2006 15:04:05 -0700"
-		if date, err := time.Parse(layout, value.String()); err == nil && date.Year() > 1 {
-			r.items = append(date.AppendFormat(append(r.items, ` INTERNALDATE "`...), layout), '"')
-		}
-	case name == "RFC822.SIZE":
+func (r *partialRow) add(name string, value Value) {
+	switch name {
+	case "UID":
+		r.UID, _ = value.Number()
+	case "FLAGS":
+		r.Flags, r.HasFlags = value.Strings(), true
+	case "INTERNALDATE":
+		r.Received, r.hasData = readInternalDate(value.String()), true
+	case "RFC822.SIZE":
 		size, _ := value.Number()
-		r.items = fmt.Appendf(r.items, " RFC822.SIZE %d", size)
-	case name == "BODYSTRUCTURE":
-		r.sections = append(r.sections, section{StructureSection, raw})
-	case !isSection:
+		r.Size, r.hasData = int(size), true
+	case "BODYSTRUCTURE":
+		r.Structure, r.hasData = value, true
+	default:
+		r.addSection(name, value)
+	}
+}
+
+func readInternalDate(text string) time.Time {
+	date, err := time.Parse(internalDateLayout, text)
+	if err != nil || date.Year() <= 1 {
+		return time.Time{}
+	}
+	return date
+}
+
+func (r *partialRow) addSection(name string, value Value) {
+	part, isSection := strings.CutPrefix(name, "BODY[")
+	if !isSection {
 		return
-	case value.IsNil: // a missing section tells the reader to ask again
-	case strings.HasPrefix(part, HeaderSection):
-		r.sections = append(r.sections, section{HeaderSection, value.Text})
-	case partNumber.MatchString(part):
-		r.sections = append(r.sections, section{part, value.Text})
 	}
 	r.hasData = true
-}
-
-func (r *row) appendTo(out []byte) []byte {
-	out = append(fmt.Appendf(out, "* %s FETCH (UID %d", r.number, r.uid), r.items...)
-	if r.hasFlags {
-		out = append(append(out, " FLAGS "...), veilFlags(r.flags)...)
+	switch {
+	case value.IsNil:
+	case strings.HasPrefix(part, "HEADER"):
+		r.Header, r.HasHeader = value.Text, true
+	case r.Sections == nil:
+		r.Sections = map[string][]byte{part: value.Text}
+	default:
+		r.Sections[part] = value.Text
 	}
-	for _, s := range r.sections {
-		out = append(fmt.Appendf(slices.Grow(out, len(s.data)+64), " BODY[%s] {%d}\r\n", s.name, len(s.data)), s.data...)
-	}
-	return append(out, ")\r\n"...)
-}
-
-func veilFlags(flags []Value) string {
-	veiled := make([]string, len(flags))
-	for i, flag := range flags {
-		veiled[i] = veil(flag.Text)
-	}
-	return "(" + strings.Join(veiled, " ") + ")"
 }

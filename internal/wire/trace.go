@@ -2,21 +2,24 @@ package wire
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 const maxTraceBytes = 300
 
-var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var (
+	quotedText       = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	kindsWithoutMail = []string{"CAPABILITY", "LIST", "STATUS", "SEARCH", "ESEARCH", "FLAGS", "ID"}
+)
 
 func (c *Conn) tracing() bool { return c.options.Log.Enabled(context.Background(), slog.LevelDebug) }
 
 func (c *Conn) trace(side, line string, maskedBytes int) {
-	if c.tracing() {
-		c.options.Log.Debug("imap "+side, "line", line[:min(len(line), maxTraceBytes)], "masked_bytes", maskedBytes)
-	}
+	c.options.Log.Debug("imap "+side, "line", line[:min(len(line), maxTraceBytes)], "masked_bytes", maskedBytes)
 }
 
 // traceOut shows a command without credentials or search terms. Literals never come here.
@@ -40,11 +43,17 @@ func (c *Conn) traceIn(response []byte) {
 		return
 	}
 	tag, rest := cutWord(response)
-	switch kind, _ := cutWord(rest); {
-	case isStatus(kind), tag == "*" && strings.Contains(" CAPABILITY LIST STATUS SEARCH ESEARCH FLAGS ID ", " "+kind+" "):
+	kind, _ := cutWord(rest)
+	if isStatus(kind) || tag == "*" && slices.Contains(kindsWithoutMail, kind) {
 		c.trace("S", c.redact(string(response)), 0)
-	default:
+	} else {
 		c.trace("S", "", len(response))
+	}
+}
+
+func (c *Conn) traceNumbered(number uint32, kind string, maskedBytes int) {
+	if c.tracing() {
+		c.trace("S", fmt.Sprint("* ", number, " ", kind), maskedBytes)
 	}
 }
 
@@ -53,5 +62,6 @@ func (c *Conn) redact(text string) string {
 	if c.options.Secret == "" {
 		return text
 	}
-	return strings.NewReplacer(c.options.Secret, "…", quoteEscapes.Replace(c.options.Secret), "…").Replace(text)
+	text = strings.ReplaceAll(text, quoteEscapes.Replace(c.options.Secret), "…")
+	return strings.ReplaceAll(text, c.options.Secret, "…")
 }

@@ -2,7 +2,8 @@ package wire
 
 import (
 	"bytes"
-	"strconv"
+	"math"
+	"strings"
 )
 
 const maxValueDepth = 500
@@ -25,14 +26,32 @@ func (v Value) At(index int) Value {
 
 func (v Value) String() string { return string(v.Text) }
 
-// Number returns the value as a number, if it is one that fits in 32 bits.
-func (v Value) Number() (uint32, bool) {
-	n, err := strconv.ParseUint(string(v.Text), 10, 32)
-	return uint32(n), err == nil
+// Strings returns the elements of a list.
+func (v Value) Strings() []string {
+	texts := make([]string, len(v.List))
+	for i, element := range v.List {
+		texts[i] = element.String()
+	}
+	return texts
 }
 
-// ReadValue reads the value at the start of text. It takes what real servers
-// send beyond the grammar: any byte in an atom, and unescaped quotes in a string.
+// Number returns the value as a number, if it is one that fits in 32 bits.
+func (v Value) Number() (uint32, bool) { return parseNumber(v.Text) }
+
+// parseNumber stands in for strconv, which would allocate an error for each word that is no number.
+func parseNumber[T string | []byte](text T) (uint32, bool) {
+	var n uint64
+	for i := range len(text) {
+		n = n*10 + uint64(text[i]-'0')
+		if text[i] < '0' || text[i] > '9' || n > math.MaxUint32 {
+			return 0, false
+		}
+	}
+	return uint32(n), len(text) > 0
+}
+
+// ReadValue reads the value at the start of text. It takes what real servers send beyond the grammar: any byte in
+// an atom, and unescaped quotes in a string.
 func ReadValue(text []byte) (value Value, rest []byte, ok bool) { return readValue(text, 0) }
 
 func readValue(text []byte, depth int) (value Value, rest []byte, ok bool) {
@@ -42,23 +61,13 @@ func readValue(text []byte, depth int) (value Value, rest []byte, ok bool) {
 	}
 	switch text[0] {
 	case '(':
-		value.IsList = true
-		for rest = skipSpaces(text[1:]); len(rest) == 0 || rest[0] != ')'; rest = skipSpaces(rest) {
-			var element Value
-			if element, rest, ok = readValue(rest, depth+1); !ok {
-				return value, rest, false
-			}
-			value.List = append(value.List, element)
-		}
-		return value, rest[1:], true
+		return readList(text[1:], depth+1)
 	case '"':
-		return readQuoted(text)
+		return readQuoted(text[1:])
 	case '{':
-		if digits, after, found := bytes.Cut(text[1:min(len(text), 16)], []byte("}\r\n")); found {
-			start := min(len(text), 16) - len(after)
-			if size, err := strconv.Atoi(string(digits)); err == nil && size >= 0 && size <= len(text)-start {
-				return Value{Text: text[start : start+size]}, text[start+size:], true
-			}
+		value, rest, ok = readLiteral(text[1:])
+		if ok {
+			return value, rest, true
 		}
 	}
 	end := bytes.IndexAny(text, " ()")
@@ -71,17 +80,67 @@ func readValue(text []byte, depth int) (value Value, rest []byte, ok bool) {
 	return Value{Text: text[:end]}, text[end:], true
 }
 
+func readList(text []byte, depth int) (list Value, rest []byte, ok bool) {
+	list.IsList = true
+	for rest = skipSpaces(text); len(rest) == 0 || rest[0] != ')'; rest = skipSpaces(rest) {
+		var element Value
+		element, rest, ok = readValue(rest, depth)
+		if !ok {
+			return list, rest, false
+		}
+		list.List = append(list.List, element)
+	}
+	return list, rest[1:], true
+}
+
+func readLiteral(text []byte) (value Value, rest []byte, ok bool) {
+	const mark = "}\r\n"
+	end := bytes.Index(text[:min(len(text), 16)], []byte(mark))
+	if end < 0 {
+		return value, nil, false
+	}
+	size, ok := parseNumber(text[:end])
+	content := text[end+len(mark):]
+	if !ok || uint64(size) > uint64(len(content)) {
+		return value, nil, false
+	}
+	return Value{Text: content[:size:size]}, content[size:], true
+}
+
+// readQuoted takes a quote for the end only where a string can end.
 func readQuoted(text []byte) (value Value, rest []byte, ok bool) {
-	for i := 1; i < len(text); i++ {
+	start := 0 // of the bytes that are not in value yet
+	for i := 0; i < len(text); i++ {
+		next := byte(' ')
+		if i+1 < len(text) {
+			next = text[i+1]
+		}
 		switch {
-		case text[i] == '\\' && i+1 < len(text) && (text[i+1] == '"' || text[i+1] == '\\'):
+		case text[i] == '\\' && (next == '"' || next == '\\'):
+			value.Text = append(value.Text, text[start:i]...)
 			i++
-		case text[i] == '"' && (i+1 == len(text) || bytes.IndexByte([]byte(" ()"), text[i+1]) >= 0):
+			start = i
+		case text[i] == '"' && (next == ' ' || next == '(' || next == ')'):
+			value.Text = append(value.Text, text[start:i]...)
 			return value, text[i+1:], true
 		}
-		value.Text = append(value.Text, text[i])
 	}
 	return value, nil, false
 }
 
-func skipSpaces(text []byte) []byte { return bytes.TrimLeft(text, " ") }
+func skipSpaces(text []byte) []byte {
+	for len(text) > 0 && text[0] == ' ' {
+		text = text[1:]
+	}
+	return text
+}
+
+// cutWord returns the first word in upper case, and what follows it.
+func cutWord(text []byte) (word string, rest []byte) {
+	const maxWordBytes = 512 // the number of the deepest part fits
+	end := 0
+	for end < len(text) && text[end] != ' ' && text[end] != '(' {
+		end++
+	}
+	return strings.ToUpper(string(text[:min(end, maxWordBytes)])), skipSpaces(text[end:])
+}

@@ -1,5 +1,6 @@
 about: An invitation and a cancellation show their times by the file's own Outlook zone.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 7, uidvalidity: 1, index: 0}

@@ -1,5 +1,6 @@
 about: A picture comes as an image block, turned upright.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 9, uidvalidity: 1, index: 0}

@@ -1,5 +1,6 @@
 about: An attached mail shows its headers, body and attachment names, and a ZIP file its entries.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 8, uidvalidity: 1, index: 0}

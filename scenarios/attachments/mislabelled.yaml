@@ -1,5 +1,6 @@
 about: Content decides where the type and the name are missing or wrong.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 2, uidvalidity: 1, index: 2}

@@ -1,5 +1,6 @@
 about: What was filled into a PDF form is read, but not a hidden field.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 2, uidvalidity: 1, index: 0}

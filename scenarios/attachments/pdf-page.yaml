@@ -1,5 +1,6 @@
 about: One page of a PDF comes as text and image; a page that does not exist is refused.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 1, uidvalidity: 1, index: 0, page: 3}

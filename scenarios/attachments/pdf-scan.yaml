@@ -1,5 +1,6 @@
 about: The first scanned page comes as an image, and the text says how to get the others.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 2, uidvalidity: 1, index: 1}

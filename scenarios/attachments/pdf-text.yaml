@@ -1,5 +1,6 @@
 about: A PDF comes as text by page, and a long one is read on by offset.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 1, uidvalidity: 1, index: 0, max_chars: 5000}

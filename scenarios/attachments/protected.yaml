@@ -1,5 +1,6 @@
 about: A file that needs a password is refused as such.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 10, uidvalidity: 1, index: 0}

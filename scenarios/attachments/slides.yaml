@@ -1,5 +1,6 @@
 about: Slides come in order, with their tables and notes, and a hidden slide is left out.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 5, uidvalidity: 1, index: 0}

@@ -1,5 +1,6 @@
 about: XLSX and ODS give a table per sheet, with ISO dates and without hidden rows, columns or sheets.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 4, uidvalidity: 1, index: 0}

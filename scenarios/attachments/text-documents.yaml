@@ -1,5 +1,6 @@
 about: DOCX and ODT keep headings, lists and tables, without hidden or deleted text.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 3, uidvalidity: 1, index: 0}

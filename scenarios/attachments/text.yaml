@@ -1,5 +1,6 @@
 about: Text is decoded, and attached HTML loses what a person would not see.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 6, uidvalidity: 1, index: 0}

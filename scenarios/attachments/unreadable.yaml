@@ -1,5 +1,6 @@
 about: Damaged, unknown and oversized files are refused, and the next call is answered.
 fixture: documents
+profiles: [dovecot]
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 11, uidvalidity: 1, index: 0}

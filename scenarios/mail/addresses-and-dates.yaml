@@ -1,5 +1,6 @@
 about: Addresses and dates that do not parse show as written, and no zone is guessed.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 13, uidvalidity: 1}

@@ -1,5 +1,6 @@
 about: Inline, nameless and oddly named parts are listed, and attached mail is one item.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 10, uidvalidity: 1}

@@ -1,5 +1,6 @@
 about: Neither an inline image nor a list's footer hides the rest of the body.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 9, uidvalidity: 1}

@@ -1,5 +1,6 @@
 about: Sloppy encodings, boundaries and header lines cost no text.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 4, uidvalidity: 1}

@@ -1,5 +1,6 @@
 about: Legacy, mislabelled and unlabelled character sets read rightly, in headers too.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 1, uidvalidity: 1}

@@ -1,5 +1,6 @@
 about: Hidden text, image addresses and scripts are left out, while text that may show stays.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 15, uidvalidity: 1}

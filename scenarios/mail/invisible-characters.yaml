@@ -1,5 +1,6 @@
 about: Invisible characters leave the subject, body and file name, but Persian and emoji keep their joiners.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 16, uidvalidity: 1}

@@ -1,4 +1,5 @@
 about: A newsletter's HTML is read in place of its stub, and its hidden text stays out of bodies, previews and threads.
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 6, uidvalidity: 1001}

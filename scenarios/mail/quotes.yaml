@@ -1,5 +1,6 @@
 about: Quoted history goes on request, while answers between quotes and forwarded mail stay.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 17, uidvalidity: 1}

@@ -1,5 +1,6 @@
 about: Signed mail reads normally, and encrypted mail says that it is encrypted.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 11, uidvalidity: 1}

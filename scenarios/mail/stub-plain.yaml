@@ -1,5 +1,6 @@
 about: A plain stub yields to the HTML, with its data table and its link as written.
 fixture: odd-mail
+profiles: [dovecot]
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 8, uidvalidity: 1}

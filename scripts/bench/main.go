@@ -48,8 +48,8 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("%d messages in %d folders, %s away, profile %s, real Dovecot: %t\n\n", b.Messages, b.Folders, b.Delay, b.Profile, b.Dovecot)
-	fmt.Println("| Task | Round trips | From the server | Time | × delay | Peak memory | Result, characters | Baseline: round trips | time |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("| Task | Round trips | From the server | Time | × delay | CPU | Peak memory | Result, characters | Baseline: round trips | time |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, t := range tasks {
 		if only.MatchString(t.name) {
 			if err := b.report(ctx, t, servers[:max(1, t.accounts)]); err != nil {
@@ -118,7 +118,7 @@ func (b *bench) report(ctx context.Context, t task, servers []*fake.Server) erro
 		}
 		baseline = fmt.Sprintf("%d | %d ms", plain.RoundTrips, plain.took.Milliseconds())
 	}
-	fmt.Printf("| %s%s | %d | %.1f KB | %d ms | %s | %s | %d | %s |\n",
-		t.name, m.caveat, m.RoundTrips, float64(m.Bytes)/1000, m.took.Milliseconds(), ratio, m.peakMemory, m.resultChars, baseline)
+	fmt.Printf("| %s%s | %d | %.1f KB | %d ms | %s | %d ms | %s | %d | %s |\n",
+		t.name, m.caveat, m.RoundTrips, float64(m.Bytes)/1000, m.took.Milliseconds(), ratio, m.processorTime.Milliseconds(), m.peakMemory, m.resultChars, baseline)
 	return nil
 }

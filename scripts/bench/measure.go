@@ -24,11 +24,12 @@ import (
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
 type measurement struct {
-	fake.Traffic // of the busiest account, but the bytes of all
-	took         time.Duration
-	peakMemory   string
-	resultChars  int
-	caveat       string
+	fake.Traffic  // of the busiest account, but the bytes of all
+	took          time.Duration
+	processorTime time.Duration // of the server, during the call
+	peakMemory    string
+	resultChars   int
+	caveat        string
 }
 
 // measure runs the task in a process of its own, so that the caches are cold and the peak memory is the task's.
@@ -51,7 +52,7 @@ func (t task) measure(ctx context.Context, binary string, servers []*fake.Server
 	defer func() { err = errors.Join(err, mail.Close()) }()
 	_, err = mail.Initialize(ctx, mcp.InitializeRequest{})
 	if m.took = time.Since(start); err == nil && t.tool != "" {
-		m, err = t.time(ctx, mail, servers)
+		m, err = t.time(ctx, mail, servers, process.Process.Pid)
 	}
 	m.peakMemory = peakMemory(process.Process.Pid)
 	return m, err
@@ -79,7 +80,7 @@ func command(ctx context.Context, binary, dir string, servers []*fake.Server, se
 	return process, os.WriteFile(path, []byte(text+"credentials: {default: {username_env: IMAP_USER, "+proof+"}}\n"), 0o600)
 }
 
-func (t task) time(ctx context.Context, mail *client.Client, servers []*fake.Server) (m measurement, err error) {
+func (t task) time(ctx context.Context, mail *client.Client, servers []*fake.Server, pid int) (m measurement, err error) {
 	before := make([]fake.Traffic, len(servers))
 	for i, server := range servers {
 		if !t.cold {
@@ -89,9 +90,10 @@ func (t task) time(ctx context.Context, mail *client.Client, servers []*fake.Ser
 		}
 		before[i] = server.Traffic()
 	}
-	start := time.Now()
+	start, processorAtStart := time.Now(), processorTime(pid)
 	text, err := call(ctx, mail, t.tool, t.arguments)
 	m.took, m.resultChars = time.Since(start), utf8.RuneCountInString(text)
+	m.processorTime = processorTime(pid) - processorAtStart
 	for i, server := range servers {
 		used := server.Traffic().Since(before[i])
 		m.RoundTrips, m.SearchTime, m.Bytes = max(m.RoundTrips, used.RoundTrips), max(m.SearchTime, used.SearchTime), m.Bytes+used.Bytes
@@ -126,4 +128,16 @@ func peakMemory(pid int) string {
 	}
 	kilobytes, _ := strconv.Atoi(string(match[1])) // the pattern admits only numbers
 	return fmt.Sprintf("%d MiB", (kilobytes+512)/1024)
+}
+
+// processorTime is what all threads of a process have used so far. It is known on Linux only, and else 0.
+func processorTime(pid int) (total time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid)) // the pattern is well-formed
+	for _, path := range threads {
+		text, _ := os.ReadFile(path)
+		var nanoseconds int64
+		_, _ = fmt.Sscan(string(text), &nanoseconds) // a thread that has just ended counts as nothing
+		total += time.Duration(nanoseconds)
+	}
+	return total
 }

@@ -1,0 +1,62 @@
+// Package account is one configured mailbox: its lock, its folders and their roles, its downloads, and what its
+// server has shown that it can do. It holds the folder allow-list. It knows nothing of searches or of other accounts.
+package account
+
+import (
+	"context"
+	"log/slog"
+
+	"mcp-mail/internal/cache"
+	"mcp-mail/internal/config"
+	"mcp-mail/internal/imapread"
+)
+
+// Ref identifies a message within an account.
+type Ref struct {
+	Folder      string
+	UID         uint32
+	UIDValidity uint32
+}
+
+// Account is used by one operation at a time: the one that holds its lock.
+type Account struct {
+	Name     string
+	Settings config.Settings
+	Log      *slog.Logger
+	Reader   *imapread.Reader
+	Server   *Knowledge
+
+	lock    chan struct{}
+	listing Listing // the latest; it has no folders before the first LIST
+	mails   *cache.Cache[Ref, *content]
+}
+
+// New returns an account. It opens no connection.
+func New(configured config.Account, settings config.Settings, options imapread.Options) *Account {
+	return &Account{
+		Name:     configured.Name,
+		Settings: settings,
+		Log:      options.Log.With("account", configured.Name),
+		Reader:   imapread.New(configured, settings, options),
+		Server:   newKnowledge(configured.LocalSearch),
+		lock:     make(chan struct{}, 1),
+		listing:  Listing{allowList: configured.Folders},
+		mails:    cache.New[Ref](mailCacheLimits, func(c *content) int { return c.bytes }),
+	}
+}
+
+// Lock waits until no other operation uses the account, or until ctx ends.
+func (a *Account) Lock(ctx context.Context) error {
+	select {
+	case a.lock <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Unlock ends an operation.
+func (a *Account) Unlock() {
+	defer func() { <-a.lock }()
+	a.Reader.Rest()
+}

@@ -1,0 +1,175 @@
+package account
+
+import (
+	"context"
+	"slices"
+
+	"mcp-mail/internal/failure"
+	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/message"
+)
+
+const (
+	// beginningBytes of a message are asked for along with its structure. Most mail is then whole.
+	beginningBytes = 128 << 10
+	// batchBytes is shared by the messages of one call, but each gets at least minAllowance.
+	batchBytes   = 32 << 20
+	minAllowance = 8 * beginningBytes
+)
+
+// ErrTooLarge is the failure when what is wanted of a message is past max_message_bytes.
+var ErrTooLarge = failure.New(failure.TooLarge, "this is more than one call may download of a message "+
+	"(max_message_bytes). Open it in a mail program, or raise the limit.")
+
+// Wish is what a caller wants of one message.
+type Wish struct {
+	Folder Folder
+	Ref    Ref
+	Fields []string // of the header
+	// Parts picks the parts whose content is wanted.
+	Parts func(root *message.Part) ([]*message.Part, error)
+	// TakesCut says that the beginning of a part is better than nothing.
+	TakesCut bool
+}
+
+// Mail is the outcome of a Wish.
+type Mail struct {
+	message.Metadata
+	Header      message.Header
+	Root        *message.Part
+	IsBeginning bool // Root stops short, so parts may be missing
+	Err         error
+}
+
+// Download fetches what each wish needs, in as many round trips as the slowest takes. Each message is named once.
+func (a *Account) Download(ctx context.Context, wishes []Wish) []Mail {
+	allowance := a.Settings.MaxMessageBytes
+	if len(wishes) > 1 {
+		allowance = min(allowance, max(minAllowance, batchBytes/len(wishes)))
+	}
+	downloads := make([]*download, len(wishes))
+	for i, wish := range wishes {
+		cached, _ := a.mails.Get(wish.Ref)
+		downloads[i] = newDownload(wish, cached, allowance)
+	}
+
+	for open := slices.Clone(downloads); len(open) > 0; open = slices.DeleteFunc(open, (*download).isOver) {
+		requests := make([]imapread.Request, len(open))
+		for i, d := range open {
+			requests[i] = d.request()
+		}
+		for i, rows := range imapread.FetchAll(ctx, a.Reader, requests, imapread.WholeRow) {
+			open[i].absorb(rows)
+			open[i].planNext()
+		}
+	}
+
+	mails := make([]Mail, len(downloads))
+	for i, d := range downloads {
+		a.remember(d)
+		mails[i] = d.outcome()
+	}
+	return mails
+}
+
+func (a *Account) remember(d *download) {
+	switch {
+	case failure.Is(d.mail.Err, failure.MessageNotFound), failure.Is(d.mail.Err, failure.UIDValidityChanged):
+		a.mails.Drop(d.Ref)
+	case d.hasGrown && d.content.source != fromNowhere && !d.partsFailed:
+		a.mails.Put(d.Ref, d.content)
+	}
+}
+
+// download is one message on its way from the server.
+type download struct {
+	Wish
+	mail    Mail
+	content *content // nil until the first reply, unless it was in the cache
+
+	hasBegun    bool
+	asked       []imapread.Section // in the next round
+	allowance   int                // bytes that may still be downloaded
+	hasGrown    bool
+	partsFailed bool // the server refused a part, or sent it empty
+	rangesFail  bool // it sent a range empty
+	triedBytes  bool // the message itself has been asked for, after its beginning
+}
+
+func newDownload(wish Wish, cached *content, allowance int) *download {
+	d := &download{Wish: wish, content: cached, allowance: allowance}
+	if cached == nil && allowance >= minAllowance { // under a small limit, nothing is spent on a guess
+		d.asked = []imapread.Section{{Limit: beginningBytes}}
+	}
+	return d
+}
+
+func (d *download) request() imapread.Request {
+	items := imapread.Items{Sections: d.asked}
+	if !d.hasBegun { // the header and the flags never come from the cache
+		items.Flags, items.Received, items.Size, items.Fields = true, true, true, d.Fields
+		items.Structure = d.content == nil
+	}
+	return imapread.Request{
+		Folder: d.Folder.Folder, UIDValidity: d.Ref.UIDValidity, UIDs: []uint32{d.Ref.UID}, Items: items,
+	}
+}
+
+func (d *download) isOver() bool { return d.mail.Err != nil || d.asked == nil }
+
+func (d *download) outcome() Mail {
+	if d.mail.Err == nil {
+		d.mail.Root, d.mail.IsBeginning = d.content.root, d.content.source == fromBeginning
+	}
+	return d.mail
+}
+
+func (d *download) absorb(rows imapread.Rows[imapread.Row]) {
+	row, err := rows.Get(d.Ref.UID)
+	switch {
+	case err == nil && !d.hasBegun:
+		d.begin(row)
+	case err == nil:
+		for _, section := range d.asked {
+			d.absorbSection(section, row)
+		}
+	case d.hasBegun && !d.triedBytes && rows.Unreadable[d.Ref.UID] != nil:
+		d.partsFailed = true
+	default:
+		d.mail.Err = err
+	}
+}
+
+func (d *download) begin(row imapread.Row) {
+	d.hasBegun = true
+	d.mail.Metadata, d.mail.Header = row.Metadata, row.Header
+	if d.content != nil {
+		return
+	}
+	beginning := row.Sections[""]
+	d.content = firstContent(row, beginningBytes)
+	d.allowance -= len(beginning)
+	d.rangesFail = d.asked != nil && len(beginning) == 0
+	d.hasGrown = true
+}
+
+func (d *download) absorbSection(section imapread.Section, row imapread.Row) {
+	data, came := row.Sections[section.Part]
+	isCut := len(data) == section.Limit
+	d.allowance -= len(data)
+	d.hasGrown = true
+	if section.Part == "" {
+		d.partsFailed = len(data) == 0
+		if !d.partsFailed {
+			d.content = parsed(data, isCut)
+		}
+		return
+	}
+	part := d.content.root.Leaf(section.Part)
+	if !came || len(data) == 0 && part.Size > len("\r\n") {
+		d.partsFailed = true
+		return
+	}
+	d.content.bytes += len(data) - len(part.Data)
+	part.Load(data, isCut)
+}

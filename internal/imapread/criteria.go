@@ -1,0 +1,98 @@
+package imapread
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/emersion/go-imap/v2"
+
+	"mcp-mail/internal/query"
+	"mcp-mail/internal/wire"
+)
+
+// criteria converts an expression of keys into the library's form.
+func criteria(e query.Expr) (c imap.SearchCriteria) {
+	switch e := e.(type) {
+	case query.And:
+		return allOf(e)
+	case query.Or:
+		return anyOf(e)
+	case query.Not:
+		return opposite(e.Expr)
+	case query.HeaderKey:
+		c.Header = []imap.SearchCriteriaHeaderField{{Key: e.Field, Value: e.Text}}
+	case query.TextKey:
+		c.Text = []string{e.Text}
+	case query.FlagKey:
+		c.Flag = []imap.Flag{imap.Flag(e.Flag)}
+	case query.SinceKey:
+		c.Since = e.Day
+	case query.LargerKey:
+		c.Larger = int64(e.Bytes)
+	case query.UIDKey:
+		c.UID = []imap.UIDSet{{{Start: imap.UID(e.First), Stop: imap.UID(e.Last)}}}
+	default:
+		panic(fmt.Sprintf("%T is no search key", e))
+	}
+	return c
+}
+
+func allOf(operands query.And) (all imap.SearchCriteria) {
+	for _, operand := range operands {
+		c := criteria(operand)
+		all.And(&c)
+	}
+	if all.Before.Sub(all.Since) == 24*time.Hour { // the library would send ON, which GNU Mailutils gets wrong
+		all.Not = append(all.Not, imap.SearchCriteria{Since: all.Before})
+		all.Before = time.Time{}
+	}
+	return all
+}
+
+// anyOf builds a balanced tree, since servers limit nesting.
+func anyOf(operands query.Or) imap.SearchCriteria {
+	switch len(operands) {
+	case 0:
+		return opposite(query.Everything)
+	case 1:
+		return criteria(operands[0])
+	}
+	half := len(operands) / 2
+	return imap.SearchCriteria{Or: [][2]imap.SearchCriteria{{anyOf(operands[:half]), anyOf(operands[half:])}}}
+}
+
+// opposite prefers IMAP's own word for it, which servers can look up in an index.
+func opposite(e query.Expr) (c imap.SearchCriteria) {
+	switch e := e.(type) {
+	case query.FlagKey:
+		c.NotFlag = []imap.Flag{imap.Flag(e.Flag)}
+	case query.SinceKey:
+		c.Before = e.Day
+	case query.LargerKey:
+		c.Smaller = int64(e.Bytes) + 1
+	default:
+		c.Not = []imap.SearchCriteria{criteria(e)}
+	}
+	return c
+}
+
+// encodedSize is at least the number of bytes that an expression takes in a command.
+func encodedSize(e query.Expr) (size int) {
+	const literalMark = len("{1000+}\r\n")
+	switch e := e.(type) {
+	case query.And:
+		for _, operand := range e {
+			size += encodedSize(operand) + len(" ")
+		}
+		return max(size, len("ALL"))
+	case query.Or:
+		return encodedSize(query.And(e)) + max(len(e)-1, 1)*len("OR () ()")
+	case query.Not:
+		return encodedSize(e.Expr) + len("NOT ()")
+	case query.HeaderKey:
+		return len(`HEADER "" `) + len(e.Field) + len(wire.Quote(e.Text)) + literalMark
+	case query.TextKey:
+		return len("TEXT ") + len(wire.Quote(e.Text)) + literalMark
+	}
+	return len("UID 4294967295:4294967295")
+}

@@ -1,0 +1,145 @@
+package imapread
+
+import (
+	"slices"
+
+	"mcp-mail/internal/failure"
+	"mcp-mail/internal/wire"
+)
+
+// Invariant: what a job's commands return counts only if job.opened holds. After a failed EXAMINE, a server may
+// answer from the previous folder.
+
+// command is one IMAP command. It can be sent again, and then starts afresh.
+type command struct {
+	// send writes the command. Its reply is collected in the wire.Command.
+	send func(*connection, *wire.Command)
+	// isProbe marks a command that the answer can do without. It gets little time, and is not sent twice.
+	isProbe bool
+
+	sent    *wire.Command // nil if the latest attempt did not get this far
+	settled bool          // it is not sent again: its answer outlasts the connection, or it was given up
+}
+
+// reply returns what has come for the command so far.
+func (c *command) reply() wire.Reply {
+	if c.sent == nil {
+		return wire.Reply{}
+	}
+	return c.sent.Reply
+}
+
+func (c *command) isAnswered() bool { return c.reply().Status != nil }
+func (c *command) isLost() bool     { return !c.settled && !c.isAnswered() }
+func (c *command) refusal() error   { return c.reply().Refusal() }
+
+// opening is a folder as it must be found.
+type opening struct {
+	folder      string // as on the wire
+	uidValidity uint32 // 0 takes any
+}
+
+// job is commands that belong together, after an EXAMINE if they need a folder.
+type job struct {
+	in          opening
+	mayReuse    bool // if the folder is open already, NOOP can stand in for EXAMINE
+	literalSize int  // the longest that is expected
+	commands    []*command
+	searches    []*command // those of the commands that are a SEARCH
+
+	open    command  // the EXAMINE or the NOOP
+	reused  bool     // it was the NOOP
+	failed  error    // why the job was given up
+	culprit *command // the server hung up on this one twice
+}
+
+func (j *job) needsFolder() bool { return j.in.folder != "" }
+
+func (j *job) canReuse(c *connection) bool {
+	return j.mayReuse && j.in.uidValidity != 0 && j.in == c.open
+}
+
+// uidValidity is what the folder was found to have, or 0 if it did not open.
+func (j *job) uidValidity() uint32 {
+	switch {
+	case !j.open.isAnswered() || j.open.refusal() != nil:
+		return 0
+	case j.reused: // it cannot change under an open folder: a server hangs up instead
+		return j.in.uidValidity
+	}
+	return j.open.reply().UIDValidity
+}
+
+func (j *job) opened() bool {
+	found := j.uidValidity()
+	return found != 0 && (j.in.uidValidity == 0 || j.in.uidValidity == found)
+}
+
+// isLost reports whether the connection ended before the job did.
+func (j *job) isLost() bool {
+	if j.needsFolder() && !j.opened() {
+		return !j.open.isAnswered()
+	}
+	return slices.ContainsFunc(j.commands, (*command).isLost)
+}
+
+// firstLost returns the command that the server had got to, counting EXAMINE with the one after it.
+func (j *job) firstLost() *command {
+	i := slices.IndexFunc(j.commands, (*command).isLost)
+	if i < 0 {
+		return &j.open
+	}
+	return j.commands[i]
+}
+
+// keepAnswers saves what a new connection need not ask again. A server that hangs up after some refusals would
+// otherwise never get to the end.
+func (j *job) keepAnswers() {
+	if j.in.uidValidity == 0 || j.reused || !j.opened() {
+		return
+	}
+	for _, c := range j.commands {
+		if c.isAnswered() && !isThrottle(c.refusal()) {
+			c.settled = true
+		}
+	}
+}
+
+// dropProbes leaves the job's probes unanswered for good.
+func (j *job) dropProbes() {
+	for _, c := range j.commands {
+		if c.isProbe {
+			c.sent, c.settled = nil, true
+		}
+	}
+}
+
+// throttle returns the refusal with which the server asked for a pause, or nil.
+func (j *job) throttle() error {
+	for _, c := range append([]*command{&j.open}, j.commands...) {
+		if isThrottle(c.refusal()) {
+			return c.refusal()
+		}
+	}
+	return nil
+}
+
+// hasNews reports whether the server told of a change to the folder during the job.
+func (j *job) hasNews() bool {
+	return j.open.reply().News || slices.ContainsFunc(j.commands, func(c *command) bool { return c.reply().News })
+}
+
+// err tells why the job as a whole has no answer. A refusal of one of its commands is not among the reasons.
+func (j *job) err() error {
+	switch {
+	case j.failed != nil, !j.needsFolder(), j.opened():
+		return j.failed
+	case j.open.refusal() != nil:
+		return explainOpening(j.open.refusal())
+	case j.uidValidity() == 0:
+		return failure.New(failure.ServerError,
+			"the server gave no UIDVALIDITY for the folder, so its messages cannot be identified. Try another folder.")
+	}
+	return failure.New(failure.UIDValidityChanged, "the folder's uidvalidity is now %d, not %d, so the uid may mean "+
+		"another message. Search again for the new uid.", j.uidValidity(), j.in.uidValidity)
+}

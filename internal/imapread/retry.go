@@ -1,0 +1,231 @@
+package imapread
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"mcp-mail/internal/wire"
+)
+
+// Reads are safe to repeat. This file decides what is sent again when an attempt leaves jobs unanswered.
+// docs/architecture.md has the decisions as a table.
+
+const (
+	maxReplacements = 2 // of the connection, in one round
+	maxBackoffs     = 2
+	maxHangUps      = 20 // in one operation, of a server that goes on answering
+
+	// A sleeping laptop leaves a silent socket, so after a long idle the first reply gets little time.
+	longIdle      = 15 * time.Second
+	wakeUpTimeout = 3 * time.Second
+
+	probePause = 5 * time.Minute // after a probe that was too slow
+)
+
+// setback is what went wrong with an attempt.
+type setback int
+
+const (
+	outOfTime       setback = iota // the call's time is up, or it was cancelled
+	throttled                      // the server asked for a pause
+	noConnection                   // none could be made
+	guardRefused                   // our own guard stopped a command
+	probeTooSlow                   // the server fell silent over a probe
+	wasStale                       // a kept connection was most likely dead before it was used
+	hungUp                         // a server that was answering said BYE
+	hungUpAgain                    // it did so at the same command, sent alone
+	fellSilent                     // it sent nothing for request_timeout_seconds
+	wasLostOnTheWay                // the connection ended in any other way
+)
+
+// remedy is what is done about a setback.
+type remedy int
+
+const (
+	giveUpAll      remedy = iota
+	pause                 // wait as long as the server asked, and repeat
+	repeat                // on a new connection
+	repeatSingly          // one command at a time, which shows where the trouble is
+	giveUpFirstJob        // it is the likely cause; the others get their turn, one command at a time
+	blameCommand          // as giveUpFirstJob, and the job learns which command it was
+)
+
+// spent counts the remedies that have been used.
+type spent struct{ replacements, backoffs, hangUps int }
+
+// decide returns the remedy for a setback, and the counts after it.
+func decide(what setback, used spent) (remedy, spent) {
+	switch {
+	case what == outOfTime, what == noConnection, what == guardRefused:
+		return giveUpAll, used
+	case what == probeTooSlow:
+		return repeat, used
+	case what == throttled && used.backoffs == maxBackoffs:
+		return giveUpAll, used
+	case what == throttled:
+		used.backoffs++
+		return pause, used
+	case what == hungUp && used.hangUps < maxHangUps:
+		used.hangUps++
+		return repeatSingly, used
+	case what == hungUpAgain && used.hangUps < maxHangUps:
+		used.hangUps++
+		return blameCommand, used
+	case used.replacements == maxReplacements:
+		return giveUpAll, used
+	}
+	used.replacements++
+	switch {
+	case what == fellSilent, used.replacements > 1:
+		return giveUpFirstJob, used
+	case what == wasStale:
+		return repeat, used
+	}
+	return repeatSingly, used
+}
+
+// attempt is one sending of some jobs, and how it ended.
+type attempt struct {
+	jobs    []*job
+	depth   int
+	suspect *command // where the server last hung up
+
+	connErr   error // why the connection ended, or why none could be made
+	connected bool
+	wasStale  bool
+}
+
+// run carries out jobs, and leaves in each what became of it.
+func (r *Reader) run(ctx context.Context, jobs []*job) {
+	a := attempt{jobs: jobs, depth: r.settings.PipelineDepth}
+	used := spent{hangUps: r.hangUps}
+	for len(a.jobs) > 0 {
+		if err := r.waitOutThrottle(ctx); err != nil {
+			failAll(a.jobs, err)
+			return
+		}
+		r.send(ctx, &a)
+		wasAnswering := a.jobs[0].opened() || !a.jobs[0].isLost()
+		a.jobs = a.unfinished()
+		if len(a.jobs) == 0 {
+			return
+		}
+		what, cause := r.diagnose(ctx, a, wasAnswering)
+		var next remedy
+		next, used = decide(what, used)
+		r.hangUps = used.hangUps
+		a.apply(next, cause)
+	}
+}
+
+// send sends the jobs once.
+func (r *Reader) send(ctx context.Context, a *attempt) {
+	c := r.live()
+	isKept := c != nil
+	if !isKept {
+		c, a.connErr = r.connect(ctx)
+	}
+	a.connected = c != nil
+	if !a.connected {
+		return
+	}
+	r.active = c
+	isHurried := isKept && time.Since(c.lastUsed) > longIdle
+	if isHurried {
+		c.wire.Hurry(wakeUpTimeout)
+	}
+	c.run(ctx, a.jobs, a.depth)
+	a.connErr = c.wire.Err()
+	if a.connErr == nil {
+		return
+	}
+	r.drop()
+	r.options.Log.Debug("the connection ended", "cause", a.connErr)
+	if errors.Is(a.connErr, wire.ErrSlow) {
+		r.noProbesUntil = time.Now().Add(probePause)
+	}
+	first := a.jobs[0]
+	heardNothing := !first.open.isAnswered() && !slices.ContainsFunc(first.commands, (*command).isAnswered)
+	a.wasStale = isKept && heardNothing && (isHurried || !errors.Is(a.connErr, wire.ErrSilent))
+}
+
+// unfinished returns the jobs that have to be sent again. A probe is not worth a second connection.
+func (a attempt) unfinished() (jobs []*job) {
+	for _, j := range a.jobs {
+		if a.connected && j.isLost() {
+			j.dropProbes()
+		}
+		if !a.connected || j.isLost() || j.throttle() != nil {
+			jobs = append(jobs, j)
+		}
+	}
+	return jobs
+}
+
+// diagnose names the setback of an attempt, and the error that its jobs get if they are given up.
+func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (setback, error) {
+	throttle := a.throttle()
+	if throttle != nil {
+		r.noteThrottle(throttle)
+	}
+	switch {
+	case !a.connected && throttle == nil:
+		return noConnection, a.connErr
+	case ctx.Err() != nil:
+		return outOfTime, ctx.Err()
+	case throttle != nil:
+		return throttled, r.throttledError()
+	case errors.Is(a.connErr, wire.ErrRefused):
+		return guardRefused, a.connErr
+	case errors.Is(a.connErr, wire.ErrSlow):
+		return probeTooSlow, a.connErr
+	case isBye(a.connErr) && wasAnswering && a.depth == 1 && a.suspect == a.jobs[0].firstLost():
+		return hungUpAgain, a.connErr
+	case isBye(a.connErr) && wasAnswering:
+		return hungUp, a.connErr
+	case a.wasStale:
+		return wasStale, a.connErr
+	case errors.Is(a.connErr, wire.ErrSilent):
+		return fellSilent, a.connErr
+	}
+	return wasLostOnTheWay, a.connErr
+}
+
+// throttle returns the words with which the server asked for a pause, or nil.
+func (a attempt) throttle() error {
+	if isThrottle(a.connErr) {
+		return a.connErr
+	}
+	for _, j := range a.jobs {
+		if a.connected && j.throttle() != nil {
+			return j.throttle()
+		}
+	}
+	return nil
+}
+
+func (a *attempt) apply(next remedy, cause error) {
+	first := a.jobs[0]
+	switch next {
+	case giveUpAll:
+		failAll(a.jobs, cause)
+		a.jobs = nil
+	case repeatSingly:
+		a.depth, a.suspect = 1, first.firstLost()
+	case blameCommand:
+		first.culprit = a.suspect
+		fallthrough
+	case giveUpFirstJob:
+		first.failed = explain(cause)
+		a.depth, a.jobs = 1, a.jobs[1:]
+	}
+}
+
+func failAll(jobs []*job, cause error) {
+	err := explain(cause)
+	for _, j := range jobs {
+		j.failed = err
+	}
+}

@@ -1,0 +1,99 @@
+package imapread
+
+import (
+	"slices"
+
+	"mcp-mail/internal/message"
+	"mcp-mail/internal/query"
+	"mcp-mail/internal/uids"
+)
+
+// A search that is too long for one command is cut into pieces, whose matches are combined here.
+
+// maxKeyBytes leaves room for the rest of a command within the 1,000 bytes that every server takes (RFC 2683 §3.2.1.5).
+const maxKeyBytes = 880
+
+// split returns an expression whose leaves are *searchPiece, each short enough for a command.
+func split(e query.Expr) query.Expr {
+	// Every piece gets the ranges of UIDs and dates, which keep the server's work small.
+	scope := query.And{query.Not{Expr: query.FlagKey{Flag: message.Deleted}}}
+	var rest query.And
+	for _, conjunct := range query.Conjuncts(e) {
+		if isRange(conjunct) && len(scope) < 5 {
+			scope = append(scope, conjunct)
+		} else {
+			rest = append(rest, conjunct)
+		}
+	}
+	return splitter{scope}.split(query.Simplify(rest))
+}
+
+func isRange(e query.Expr) bool {
+	switch e := e.(type) {
+	case query.Not:
+		return isRange(e.Expr)
+	case query.UIDKey, query.SinceKey:
+		return true
+	}
+	return false
+}
+
+type splitter struct{ scope query.And }
+
+func (s splitter) fits(e query.Expr) bool { return encodedSize(s.scope)+encodedSize(e) <= maxKeyBytes }
+
+func (s splitter) piece(e query.Expr) query.Expr { return &searchPiece{keys: query.And{s.scope, e}} }
+
+func (s splitter) split(e query.Expr) query.Expr {
+	if s.fits(e) {
+		return s.piece(e)
+	}
+	switch e := e.(type) {
+	case query.And:
+		return splitOperands(s, e)
+	case query.Or:
+		return splitOperands(s, e)
+	case query.Not: // what the scope holds, less what the operand finds
+		return query.And{s.piece(query.Everything), query.Not{Expr: s.split(e.Expr)}}
+	}
+	return s.piece(e) // one long text cannot be cut
+}
+
+// splitOperands puts as many operands of an And or an Or into each piece as fit.
+func splitOperands[T interface {
+	~[]query.Expr
+	query.Expr
+}](s splitter, operands T) (pieces T) {
+	for len(operands) > 0 {
+		count := 1
+		for count < len(operands) && s.fits(operands[:count+1]) {
+			count++
+		}
+		pieces = append(pieces, s.split(query.Simplify(operands[:count])))
+		operands = operands[count:]
+	}
+	return pieces
+}
+
+// combine returns the matches of a split expression whose pieces have all been answered.
+func combine(e query.Expr) (matches []uint32) {
+	switch e := e.(type) {
+	case query.Or:
+		for _, operand := range e {
+			matches = uids.Union(matches, combine(operand))
+		}
+	case query.And:
+		matches = combine(e[0])
+		for _, operand := range e[1:] {
+			if not, isNot := operand.(query.Not); isNot {
+				matches = uids.Without(matches, combine(not.Expr))
+			} else {
+				matches = uids.Both(matches, combine(operand))
+			}
+		}
+	case *searchPiece:
+		slices.Sort(e.matches)
+		matches = slices.Compact(e.matches)
+	}
+	return matches
+}

@@ -1,0 +1,90 @@
+package mailbox
+
+import (
+	"context"
+
+	"mcp-mail/internal/account"
+	"mcp-mail/internal/failure"
+	"mcp-mail/internal/message"
+)
+
+// Attachment describes a part that is not body text.
+type Attachment struct {
+	Index       int
+	Filename    string
+	ContentType string
+	ContentID   string
+	SizeBytes   int
+}
+
+// File is an attachment with its decoded content.
+type File struct {
+	Attachment
+	Charset string
+	Data    []byte
+}
+
+func attachmentOf(index int, part *message.Part) Attachment {
+	return Attachment{index, part.Filename, part.Type, part.ContentID, part.DecodedSize()}
+}
+
+// Attachment downloads one attachment. maxBytes, if above 0, bounds its decoded size.
+func (s *Service) Attachment(
+	ctx context.Context, accountName string, ref account.Ref, index, maxBytes int,
+) (File, error) {
+	a, unlock, err := s.open(ctx, accountName)
+	if err != nil {
+		return File{}, err
+	}
+	defer unlock()
+	folder, err := a.Resolve(ctx, ref.Folder)
+	if err != nil {
+		return File{}, err
+	}
+	ref.Folder = folder.Name
+	pick := func(root *message.Part) ([]*message.Part, error) { return pickAttachment(root, index, maxBytes) }
+	mail := a.Download(ctx, []account.Wish{{Folder: folder, Ref: ref, Parts: pick}})[0]
+	if mail.Err != nil {
+		return File{}, mail.Err
+	}
+
+	parts, err := pick(mail.Root)
+	switch {
+	case err != nil && !mail.IsBeginning:
+		return File{}, err
+	case err != nil || !parts[0].Loaded || parts[0].Cut:
+		return File{}, account.ErrTooLarge
+	}
+	file := File{Attachment: attachmentOf(index, parts[0]), Charset: parts[0].Charset(), Data: parts[0].Bytes()}
+	if maxBytes > 0 && len(file.Data) > maxBytes {
+		return File{}, errPastMaxBytes(len(file.Data), maxBytes)
+	}
+	return file, nil
+}
+
+func pickAttachment(root *message.Part, index, maxBytes int) ([]*message.Part, error) {
+	attachments := root.Attachments()
+	switch {
+	case len(attachments) == 0:
+		return nil, failure.New(failure.InvalidArgument, "index %d is out of range: the message has no attachments.", index)
+	case index >= len(attachments):
+		return nil, failure.New(failure.InvalidArgument, "index %d is out of range: the message's attachments are "+
+			"0 to %d. get_message lists them.", index, len(attachments)-1)
+	}
+	// Before the download the size is an estimate, so only a clear excess is refused.
+	part := attachments[index]
+	size := part.DecodedSize()
+	least := size - size/20
+	if part.Encoding == "quoted-printable" {
+		least = size / 3
+	}
+	if maxBytes > 0 && least > maxBytes {
+		return nil, errPastMaxBytes(size, maxBytes)
+	}
+	return []*message.Part{part}, nil
+}
+
+func errPastMaxBytes(size, maxBytes int) error {
+	return failure.New(failure.TooLarge, "the attachment has about %d bytes, and at most %d are returned "+
+		"(max_attachment_bytes). Try read_attachment, or open it in a mail program.", size, maxBytes)
+}

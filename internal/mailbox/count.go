@@ -1,0 +1,72 @@
+package mailbox
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"mcp-mail/internal/search"
+)
+
+// Group is the messages that share a key.
+type Group struct {
+	Key string
+	search.Group
+}
+
+// Tally is the answer to a count.
+type Tally struct {
+	Total  int
+	Groups []Group // all of them: the largest first, or the newest month
+	search.Coverage
+}
+
+// Count counts the messages that match.
+func (s *Service) Count(ctx context.Context, filter Filter, groupBy string) (Tally, error) {
+	t, done, err := s.team(ctx, filter.Account)
+	if err != nil {
+		return Tally{}, err
+	}
+	defer done()
+	type counted struct {
+		matches search.Set
+		groups  search.Groups
+	}
+	byAccount, gaps := inEach(ctx, t, t.newRuns(), func(ctx context.Context, run *search.Run) (counted, []search.Gap) {
+		found, gaps := find(ctx, run, filter, nil)
+		groups, countGaps := search.Count(ctx, run, found.matches, groupBy)
+		return counted{found.matches.Less(countGaps), groups}, append(gaps, countGaps...)
+	})
+
+	var tally Tally
+	joined := search.Groups{}
+	answered := 0
+	for _, a := range t.accounts {
+		own := byAccount[a.Name]
+		answered += len(own.matches)
+		tally.Total += own.matches.Count()
+		for key, group := range own.groups {
+			if groupBy == search.ByFolder {
+				key = t.qualify(a, key)
+			}
+			joined.Add(key, group)
+		}
+	}
+	tally.Groups = sortGroups(joined, groupBy)
+	tally.Coverage, err = t.assess(answered, gaps)
+	return tally, err
+}
+
+func sortGroups(groups search.Groups, groupBy string) (sorted []Group) {
+	for key, group := range groups {
+		sorted = append(sorted, Group{key, group})
+	}
+	slices.SortFunc(sorted, func(a, b Group) int {
+		if groupBy == search.ByMonth {
+			return strings.Compare(b.Key, a.Key)
+		}
+		return cmp.Or(b.Count-a.Count, strings.Compare(a.Key, b.Key))
+	})
+	return sorted
+}

@@ -1,0 +1,74 @@
+package mailbox
+
+import (
+	"context"
+	"errors"
+
+	"mcp-mail/internal/account"
+	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/message"
+	"mcp-mail/internal/query"
+	"mcp-mail/internal/search"
+)
+
+// summaryFields are what a list shows of a header, and enough to tell a reply from a first mail.
+var summaryFields = []string{"Message-ID", "Subject", "From", "To", "Cc", "Date", "In-Reply-To"}
+
+// Summary is what every list tells of a message.
+type Summary struct {
+	Account string
+	account.Ref
+	message.Metadata
+	Header message.Header
+}
+
+func summaryItems() imapread.Items {
+	return imapread.Items{Flags: true, Received: true, Size: true, Fields: summaryFields}
+}
+
+func wholeRow(_ string, row imapread.Row) imapread.Row { return row }
+
+func summaryOf(a *account.Account, in search.InFolder, row imapread.Row) Summary {
+	ref := account.Ref{Folder: in.Folder.Name, UID: row.UID, UIDValidity: in.UIDValidity}
+	return Summary{a.Name, ref, row.Metadata, row.Header}
+}
+
+// describeHits fetches the summaries of one account's hits, and on request their previews.
+func describeHits(
+	ctx context.Context, run *search.Run, wanted search.Set, request Search,
+) (search.Table[Hit], []search.Gap) {
+	items := summaryItems()
+	items.Structure = request.Preview
+	rows, gaps := search.Fetch(ctx, run, wanted, items, wholeRow)
+
+	var hits []Hit
+	var described []account.Described
+	for _, in := range wanted {
+		for _, uid := range in.UIDs {
+			row, came := rows[in.Folder.Name][uid]
+			switch {
+			case !came:
+			case row.Has(message.Deleted):
+				gaps = append(gaps, run.Gap(search.Vanished, in.Folder.Name, uid, nil))
+			default:
+				hits = append(hits, Hit{Summary: summaryOf(run.Account, in, row)})
+				described = append(described, account.Described{Folder: in.Folder, UIDValidity: in.UIDValidity, Row: row})
+			}
+		}
+	}
+	if request.Preview {
+		words := query.Leaves[query.Word](request.Expr)
+		for i, beginning := range run.Account.Beginnings(ctx, described) {
+			hits[i].Preview = previewOf(described[i].Row, beginning, words)
+			if beginning.Err != nil && !errors.Is(beginning.Err, imapread.ErrGone) {
+				gaps = append(gaps, run.Gap(search.Incomplete, hits[i].Folder, hits[i].UID, beginning.Err))
+			}
+		}
+	}
+
+	table := search.Table[Hit]{}
+	for _, hit := range hits {
+		table.Put(hit.Folder, hit.UID, hit)
+	}
+	return table, gaps
+}

@@ -1,0 +1,114 @@
+package search
+
+import (
+	"slices"
+
+	"mcp-mail/internal/account"
+	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/query"
+	"mcp-mail/internal/uids"
+)
+
+// Set is messages of one account. It has an entry, maybe empty, for each folder that has answered, in order of name.
+// A Set is never changed, so stages and caches can share one.
+type Set []InFolder
+
+// InFolder is the messages of a Set that lie in one folder.
+type InFolder struct {
+	Folder      account.Folder
+	UIDValidity uint32   // 0 until the folder has been opened
+	UIDs        []uint32 // ascending
+}
+
+// Table holds a value for some messages, by folder name and UID.
+type Table[T any] map[string]map[uint32]T
+
+func emptySet(folders []account.Folder) Set {
+	set := make(Set, len(folders))
+	for i, folder := range folders {
+		set[i].Folder = folder
+	}
+	return set
+}
+
+// Count returns the number of messages.
+func (s Set) Count() (count int) {
+	for _, in := range s {
+		count += len(in.UIDs)
+	}
+	return count
+}
+
+// In returns the entry of a folder. It is empty if the set has none.
+func (s Set) In(folder string) InFolder {
+	i := slices.IndexFunc(s, func(in InFolder) bool { return in.Folder.Name == folder })
+	if i < 0 {
+		return InFolder{}
+	}
+	return s[i]
+}
+
+// Map returns a set of the same folders, with other messages.
+func (s Set) Map(choose func(InFolder) []uint32) Set {
+	mapped := slices.Clone(s)
+	for i, in := range s {
+		mapped[i].UIDs = choose(in)
+	}
+	return mapped
+}
+
+// Where returns the messages that pass a test.
+func (s Set) Where(passes func(folder string, uid uint32) bool) Set {
+	return s.Map(func(in InFolder) []uint32 {
+		return uids.Where(in.UIDs, func(uid uint32) bool { return passes(in.Folder.Name, uid) })
+	})
+}
+
+// Less returns the set without the folders that failed and the messages that vanished.
+func (s Set) Less(gaps []Gap) (rest Set) {
+	failed := map[string]bool{}
+	vanished := map[string][]uint32{}
+	for _, gap := range gaps {
+		switch gap.Kind {
+		case FolderFailed:
+			failed[gap.Folder] = true
+		case Vanished:
+			vanished[gap.Folder] = append(vanished[gap.Folder], gap.UID)
+		}
+	}
+	for _, in := range s {
+		if gone := vanished[in.Folder.Name]; gone != nil {
+			in.UIDs = uids.Without(in.UIDs, slices.Sorted(slices.Values(gone)))
+		}
+		if !failed[in.Folder.Name] && !failed[""] {
+			rest = append(rest, in)
+		}
+	}
+	return rest
+}
+
+func (s Set) nonEmpty() Set {
+	return slices.DeleteFunc(slices.Clone(s), func(in InFolder) bool { return len(in.UIDs) == 0 })
+}
+
+func (in InFolder) query(keys query.Expr) imapread.Query {
+	return imapread.Query{Folder: in.Folder.Folder, UIDValidity: in.UIDValidity, Keys: keys}
+}
+
+func (in InFolder) request(items imapread.Items) imapread.Request {
+	return imapread.Request{Folder: in.Folder.Folder, UIDValidity: in.UIDValidity, UIDs: in.UIDs, Items: items}
+}
+
+// Has reports whether the table has a value for a message.
+func (t Table[T]) Has(folder string, uid uint32) bool {
+	_, found := t[folder][uid]
+	return found
+}
+
+// Put sets the value for a message.
+func (t Table[T]) Put(folder string, uid uint32, value T) {
+	if t[folder] == nil {
+		t[folder] = map[uint32]T{}
+	}
+	t[folder][uid] = value
+}

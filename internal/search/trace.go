@@ -1,0 +1,220 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"mcp-mail/internal/account"
+	"mcp-mail/internal/failure"
+	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/query"
+	"mcp-mail/internal/thread"
+	"mcp-mail/internal/uids"
+)
+
+// Past these, a scan of recent headers is cheaper than more searching.
+const (
+	maxSearchRounds = 8
+	maxSearchedIDs  = 120 // in one round
+)
+
+const maxIDKeyBytes = 200
+
+var linkItems = imapread.Items{Received: true, Fields: thread.Fields}
+
+// Trail is the links that have been gathered around one message.
+type Trail struct {
+	Folders Set           // that have been looked in, without messages
+	Links   []thread.Link // the start first; not all of them belong to its thread
+}
+
+// Trace gathers the links of the thread that a message belongs to. It fails if that message's own folder does.
+func Trace(ctx context.Context, run *Run, start account.Ref, allFolders bool) (Trail, []Gap, error) {
+	trail, gaps, err := beginTrail(ctx, run, start, allFolders)
+	if err != nil {
+		return Trail{}, nil, err
+	}
+	home := trail.Links[0].Folder
+	trail, followGaps, isComplete := follow(ctx, run, trail)
+	gaps = append(gaps, followGaps...)
+	if !isComplete {
+		var scanGaps []Gap
+		trail, scanGaps = scanRecent(ctx, run, trail)
+		gaps = append(gaps, scanGaps...)
+	}
+	for _, gap := range OfKind(gaps, FolderFailed) {
+		if gap.Folder == home {
+			return Trail{}, nil, gap.Err
+		}
+	}
+	return trail, gaps, nil
+}
+
+// beginTrail reads the link of the start, and in the same round trip checks the folder list.
+func beginTrail(ctx context.Context, run *Run, start account.Ref, allFolders bool) (Trail, []Gap, error) {
+	folder, err := run.Account.Resolve(ctx, start.Folder)
+	if err != nil {
+		return Trail{}, nil, err
+	}
+	choice := account.Choice{Folders: []account.Folder{folder}}
+	if allFolders {
+		choice, err = run.Account.Choose(ctx, account.Scope{})
+	}
+	if err != nil {
+		return Trail{}, nil, err
+	}
+
+	home := InFolder{folder, start.UIDValidity, []uint32{start.UID}}
+	fetch := imapread.NewFetch(home.request(linkItems), func(row imapread.Row) thread.Link {
+		return linkOf(folder.Name, row)
+	})
+	run.Account.Reader.Do(ctx, append(choice.Recheck(), fetch)...)
+	link, err := fetch.Get(start.UID)
+	if err != nil {
+		return Trail{}, nil, err
+	}
+	choice, err = run.Account.Confirm(choice)
+	if err != nil {
+		return Trail{}, nil, err
+	}
+
+	others := slices.DeleteFunc(emptySet(choice.Folders), func(in InFolder) bool { return in.Folder.Name == folder.Name })
+	home.UIDs = nil
+	return Trail{Folders: append(Set{home}, others...), Links: []thread.Link{link}}, run.doubts(choice.Doubt), nil
+}
+
+func linkOf(folder string, row imapread.Row) thread.Link {
+	return thread.NewLink(folder, row.UID, row.Header, row.Received)
+}
+
+// follow asks the server for the thread's ids until no new one turns up, and reports whether that worked.
+func follow(ctx context.Context, run *Run, trail Trail) (_ Trail, gaps []Gap, isComplete bool) {
+	if run.Account.Server.Abilities().Lacks(query.FindsReplies) {
+		return trail, nil, false
+	}
+	start := trail.Links[0]
+	next := start.IDs()
+	if len(next) > 3 { // the root leads to most of a thread at once
+		next = []string{next[0], next[1], next[len(next)-1]}
+	}
+	asked := map[string]bool{}
+	for round := 0; len(next) > 0; round++ {
+		isUnsendable := func(id string) bool { return !query.IsASCII(id) }
+		if round == maxSearchRounds || len(next) > maxSearchedIDs || slices.ContainsFunc(next, isUnsendable) {
+			return trail, gaps, false
+		}
+		answers := searchEach(ctx, run, trail.Folders, keysFor(next, trail.Links, round == 0))
+		if !headerSearchWorks(answers, start, round == 0) {
+			return trail, gaps, false
+		}
+		for _, id := range next {
+			asked[id] = true
+		}
+		found, searchGaps := setOf(run, trail.Folders, answers)
+		var readGaps []Gap
+		trail, readGaps = readLinks(ctx, run, trail, found)
+		gaps = slices.Concat(gaps, searchGaps, readGaps)
+		if trail.Folders.In(start.Folder).UIDValidity == 0 {
+			break // Trace fails with that folder's error
+		}
+
+		members := thread.Around(trail.Links)
+		if round == 0 {
+			trustsReplies := findsReplies(ctx, run, trail.Folders[0], members, asked)
+			if !trustsReplies {
+				return trail, gaps, false
+			}
+		}
+		next = unaskedIDs(members, asked)
+	}
+	return trail, gaps, true
+}
+
+// keysFor looks for replies to each id, and for its own message unless that has been found. The first round looks
+// for the start too, which shows whether HEADER search works.
+func keysFor(ids []string, known []thread.Link, isFirstRound bool) query.Expr {
+	isFound := map[string]bool{}
+	for _, link := range known {
+		isFound[link.ID] = !isFirstRound
+	}
+	var keys query.Or
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		keys = append(keys, repliesTo(id))
+		if !isFound[id] {
+			keys = append(keys, idKey("Message-ID", id))
+		}
+	}
+	return keys
+}
+
+func repliesTo(id string) query.Expr {
+	return query.Or{idKey("References", id), idKey("In-Reply-To", id)}
+}
+
+func idKey(field, id string) query.Expr {
+	return query.HeaderKey{Field: field, Text: id[:min(len(id), maxIDKeyBytes)]}
+}
+
+// headerSearchWorks judges the answers of one round, of which the first is from the start's folder.
+func headerSearchWorks(answers []imapread.Matches, start thread.Link, isFirstRound bool) bool {
+	isRefused := func(answer imapread.Matches) bool { return errors.Is(answer.Err, imapread.ErrKeysRefused) }
+	home := answers[0]
+	missesStart := isFirstRound && home.Err == nil && !uids.Contains(home.UIDs, start.UID)
+	return !missesStart && !failure.Is(home.Err, failure.Timeout) && !slices.ContainsFunc(answers, isRefused)
+}
+
+// findsReplies reports whether the server can be trusted to find a reply by its parent's id.
+func findsReplies(ctx context.Context, run *Run, home InFolder, members []thread.Link, asked map[string]bool) bool {
+	server := run.Account.Server
+	wasFoundAsReply := func(link thread.Link) bool { return !asked[link.ID] }
+	if slices.ContainsFunc(members[1:], wasFoundAsReply) {
+		server.Has(query.FindsReplies)
+	}
+	return server.Abilities()[query.FindsReplies] == query.Yes || !missesReplies(ctx, run, home, members[0])
+}
+
+func unaskedIDs(members []thread.Link, asked map[string]bool) []string {
+	unasked := map[string]bool{}
+	for _, member := range members {
+		for _, id := range member.IDs() {
+			if !asked[id] {
+				unasked[id] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(unasked))
+}
+
+// scanRecent reads the latest headers of each folder.
+func scanRecent(ctx context.Context, run *Run, trail Trail) (Trail, []Gap) {
+	everything, gaps := setOf(run, trail.Folders, searchEach(ctx, run, trail.Folders, query.Everything))
+	most := run.Account.Settings.MaxThreadMessages
+	recent := everything.Map(func(in InFolder) []uint32 {
+		if len(in.UIDs) > most {
+			gaps = append(gaps, run.Gap(ThreadCut, in.Folder.Name, 0, nil))
+		}
+		return uids.Highest(in.UIDs, most)
+	})
+	trail, readGaps := readLinks(ctx, run, trail, recent)
+	return trail, append(gaps, readGaps...)
+}
+
+// readLinks returns the trail with the links of some messages, and with only the folders that are still there.
+func readLinks(ctx context.Context, run *Run, trail Trail, wanted Set) (Trail, []Gap) {
+	known := Table[bool]{}
+	for _, link := range trail.Links {
+		known.Put(link.Folder, link.UID, true)
+	}
+	wanted = wanted.Where(func(folder string, uid uint32) bool { return !known.Has(folder, uid) })
+	rows, gaps := scan(ctx, run, wanted, scanning{items: linkItems, whenCut: ThreadCut}, linkOf)
+
+	links := slices.Clone(trail.Links)
+	for _, byUID := range rows {
+		links = slices.AppendSeq(links, maps.Values(byUID))
+	}
+	folders := wanted.Less(gaps).Map(func(InFolder) []uint32 { return nil })
+	links = slices.DeleteFunc(links, func(link thread.Link) bool { return folders.In(link.Folder).UIDValidity == 0 })
+	return Trail{Folders: folders, Links: links}, gaps
+}

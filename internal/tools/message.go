@@ -1,0 +1,156 @@
+package tools
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"mcp-mail/internal/failure"
+	"mcp-mail/internal/mailbox"
+	"mcp-mail/internal/message"
+	"mcp-mail/internal/sanitize"
+)
+
+// shownMessage is a message as far as it was asked for and could be read.
+type shownMessage struct {
+	identity
+	*summary
+	*furtherHeaders
+	*content
+	Error string `json:"error,omitempty"`
+}
+
+// furtherHeaders are the header fields that a list leaves out.
+type furtherHeaders struct {
+	ReplyTo        string          `json:"reply_to"`
+	References     []string        `json:"references"`
+	Authentication *authentication `json:"authentication"`
+}
+
+type authentication struct {
+	By    *string `json:"by"`
+	SPF   *string `json:"spf"`
+	DKIM  *string `json:"dkim"`
+	DMARC *string `json:"dmarc"`
+}
+
+type content struct {
+	Markdown             string       `json:"markdown"`
+	BodyTruncated        bool         `json:"body_truncated"`
+	NextBodyOffset       *int         `json:"next_body_offset"`
+	BodyNote             string       `json:"body_note,omitempty"`
+	QuotesRemoved        bool         `json:"quotes_removed"`
+	HiddenCharsRemoved   int          `json:"hidden_chars_removed"`
+	Encrypted            bool         `json:"encrypted,omitempty"`
+	Attachments          []attachment `json:"attachments"`
+	NextAttachmentOffset *int         `json:"next_attachment_offset,omitempty"`
+}
+
+// attachment converts from mailbox.Attachment.
+type attachment struct {
+	Index       int    `json:"index"`
+	Filename    string `json:"filename"`
+	ContentType string `json:"content_type"`
+	ContentID   string `json:"content_id"`
+	SizeBytes   int    `json:"size_bytes"`
+}
+
+// messageOf returns a message whole. shortMessage cuts it to size.
+func messageOf(m mailbox.Message) shownMessage {
+	shown := shownMessage{identity: identityOf(m.Summary)}
+	if m.Err != nil {
+		shown.Error = failure.From(m.Err).Error()
+		return shown
+	}
+	shown.summary = new(summaryOf(m.Summary))
+	if m.Content != nil {
+		shown.furtherHeaders, shown.content = furtherHeadersOf(m.Header), contentOf(m.Content)
+	}
+	return shown
+}
+
+func furtherHeadersOf(header message.Header) *furtherHeaders {
+	shown := &furtherHeaders{ReplyTo: header.Addresses("Reply-To")}
+	for _, id := range header.IDs("References") {
+		shown.References = append(shown.References, sanitize.Line(id))
+	}
+	if a := header.Authentication(); a != nil {
+		shown.Authentication = &authentication{orNull(a.By), orNull(a.SPF), orNull(a.DKIM), orNull(a.DMARC)}
+	}
+	return shown
+}
+
+func contentOf(c *mailbox.Content) *content {
+	shown := &content{
+		Markdown:           c.Markdown,
+		BodyTruncated:      c.Shortened,
+		QuotesRemoved:      c.QuotesRemoved,
+		HiddenCharsRemoved: c.HiddenChars,
+		Encrypted:          c.Encrypted,
+		Attachments:        []attachment{},
+	}
+	if c.Shortened {
+		shown.BodyNote = "The message is past a limit (max_message_bytes, or the limits on its structure), " +
+			"so its end, and maybe attachments, are missing."
+	}
+	for _, a := range c.Attachments {
+		shown.Attachments = append(shown.Attachments, attachment(a))
+	}
+	return shown
+}
+
+// shortMessage cuts a message to a level of detail. Its text and attachments start at the offsets in from.
+// It returns too the call that goes on from where it was cut.
+func shortMessage(m shownMessage, from getMessageArguments, d detail) (shownMessage, *toolCall) {
+	clip := clipper{chars: d.fieldChars}
+	if m.furtherHeaders != nil {
+		m.furtherHeaders = new(*m.furtherHeaders)
+		clip.text(&m.ReplyTo)
+		m.References = clip.list(m.References)
+	}
+	if m.summary != nil {
+		m.summary = new(clip.summary(*m.summary))
+	}
+	if m.content == nil {
+		return m, nil
+	}
+	m.content = new(*m.content)
+	next := from
+
+	next.AttachmentOffset = 0
+	if len(m.Attachments) > d.attachments {
+		next.AttachmentOffset = from.AttachmentOffset + d.attachments
+		m.NextAttachmentOffset = &next.AttachmentOffset
+	}
+	m.Attachments = slices.Clone(m.Attachments[:min(d.attachments, len(m.Attachments))])
+	for i := range m.Attachments {
+		m.Attachments[i] = shortAttachment(m.Attachments[i], d)
+	}
+
+	head, rest := cutChars(m.Markdown, d.bodyChars)
+	m.Markdown = head
+	next.BodyOffset += utf8.RuneCountInString(head)
+	if rest != "" {
+		m.BodyTruncated, m.NextBodyOffset = true, &next.BodyOffset
+	}
+	return m, callIf(rest != "" || m.NextAttachmentOffset != nil, getMessageName, next)
+}
+
+func shortAttachment(a attachment, d detail) attachment {
+	clip := clipper{chars: d.fieldChars}
+	clip.text(&a.Filename)
+	clip.text(&a.ContentID)
+	return a
+}
+
+// listedMessage is one of several messages in a result.
+type listedMessage struct {
+	shownMessage
+	NextCall *toolCall `json:"next_call,omitempty"`
+}
+
+func listed(m shownMessage, stripQuotes bool, d detail) listedMessage {
+	from := getMessageArguments{StripQuotes: stripQuotes}
+	from.Account, from.ref = m.Account, m.ref
+	short, next := shortMessage(m, from, d)
+	return listedMessage{short, next}
+}

@@ -1,0 +1,10 @@
+about: An encoded subject is found outside INBOX on a server that searches undecoded bytes.
+fixture: encoded-in-archive
+profiles: [proton]
+steps:
+  - call: search_messages
+    with: {subject: Rechnung}
+    expect: {total: 1, partial: false}
+  - call: search_messages
+    with: {query: Letter}
+    expect: {total: 1, partial: true, errors: [{error: {contains: [encoded]}}]}
