@@ -92,10 +92,10 @@ func (b *Beginning) absorb(request imapread.Request, rows imapread.Rows[imapread
 		return
 	}
 	for _, section := range request.Items.Sections {
-		data := row.Sections[section.Part]
+		data, came := row.Sections[section.Part]
 		isCut := len(data) == section.Limit
 		switch {
-		case len(data) == 0 && !section.Whole:
+		case !came || len(data) == 0 && !section.Whole:
 			b.Err = errNoText
 		case section.Part != "":
 			b.Root.Leaf(section.Part).Load(data, isCut)

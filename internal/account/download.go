@@ -91,7 +91,7 @@ type download struct {
 	asked       []imapread.Section // in the next round
 	allowance   int                // bytes that may still be downloaded
 	hasGrown    bool
-	partsFailed bool // the server refused a part, or sent it empty
+	partsFailed bool // the server refused a part, or sent far too little of it
 	rangesFail  bool // it sent a range empty
 	triedBytes  bool // the message itself has been asked for, after its beginning
 }
@@ -166,7 +166,8 @@ func (d *download) absorbSection(section imapread.Section, row imapread.Row) {
 		return
 	}
 	part := d.content.root.Leaf(section.Part)
-	if !came || len(data) == 0 && part.Size > len("\r\n") {
+	isShort := !isCut && len(data) < (part.Size-1)/2 // a smaller difference may be the server's estimate
+	if !came || isShort {
 		d.partsFailed = true
 		return
 	}

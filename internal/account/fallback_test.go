@@ -35,8 +35,8 @@ func TestNextStepOfADownload(t *testing.T) {
 func TestAVerdictAgainstAServerExpires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		k := newKnowledge(false)
-		k.Has(query.TakesUTF8)
-		k.Lacks(query.Decodes)
+		k.NoteHas(query.TakesUTF8)
+		k.NoteLacks(query.Decodes)
 		assert.Equal(t, query.Abilities{query.TakesUTF8: query.Yes, query.Decodes: query.No}, k.Abilities())
 		time.Sleep(verdictLifetime) // the clock is virtual
 		assert.Equal(t, query.Abilities{query.TakesUTF8: query.Yes}, k.Abilities())

@@ -44,11 +44,11 @@ func (k *Knowledge) Abilities() query.Abilities {
 	return abilities
 }
 
-// Has notes that the server has proved an ability.
-func (k *Knowledge) Has(ability query.Ability) { k.abilities[ability] = query.Yes }
+// NoteHas notes that the server has proved an ability.
+func (k *Knowledge) NoteHas(ability query.Ability) { k.abilities[ability] = query.Yes }
 
-// Lacks notes that the server lacks an ability. After a while it is unknown again.
-func (k *Knowledge) Lacks(ability query.Ability) {
+// NoteLacks notes that the server lacks an ability. After a while it is unknown again.
+func (k *Knowledge) NoteLacks(ability query.Ability) {
 	k.abilities[ability] = query.Unknown
 	k.lacksTill[ability] = time.Now().Add(verdictLifetime)
 }

@@ -16,14 +16,14 @@ type Read interface {
 // Do carries out reads as one batch. Their commands are sent without waiting for replies, so a batch usually costs
 // one round trip. Only a read that needs more, such as a refused one, goes into a further round.
 func (r *Reader) Do(ctx context.Context, reads ...Read) {
-	open := slices.Clone(reads)
-	for isFirst := true; len(open) > 0; isFirst = false {
+	unfinished := slices.Clone(reads)
+	for isFirst := true; len(unfinished) > 0; isFirst = false {
 		current := &round{reader: r, isFirst: isFirst, byFolder: map[opening]*job{}}
-		for _, read := range open {
+		for _, read := range unfinished {
 			read.plan(current)
 		}
 		r.run(ctx, current.inOrder())
-		open = slices.DeleteFunc(open, Read.absorb)
+		unfinished = slices.DeleteFunc(unfinished, Read.absorb)
 	}
 }
 

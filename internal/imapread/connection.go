@@ -23,7 +23,7 @@ type connection struct {
 
 	askedCapabilities, identified bool
 
-	open opening // its UIDVALIDITY is 0 if no folder is known to be open
+	openFolder opening // its UIDVALIDITY is 0 if no folder is known to be open
 }
 
 func newConnection(guarded *wire.Conn) *connection {

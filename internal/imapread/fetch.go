@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/emersion/go-imap/v2"
 
@@ -107,9 +106,6 @@ func (f *Fetch[T]) plan(b *round) {
 	switch {
 	case f.confirm != nil:
 		f.confirm.plan(b)
-		return
-	case f.request.IsProbe && time.Now().Before(b.reader.noProbesUntil):
-		f.Err = errProbeDropped
 		return
 	case len(f.wanted) == 0:
 		return

@@ -47,7 +47,7 @@ type job struct {
 	commands    []*command
 	searches    []*command // those of the commands that are a SEARCH
 
-	open    command  // the EXAMINE or the NOOP
+	examine command  // or the NOOP that stands in for it
 	reused  bool     // it was the NOOP
 	failed  error    // why the job was given up
 	culprit *command // the server hung up on this one twice
@@ -56,18 +56,18 @@ type job struct {
 func (j *job) needsFolder() bool { return j.in.folder != "" }
 
 func (j *job) canReuse(c *connection) bool {
-	return j.mayReuse && j.in.uidValidity != 0 && j.in == c.open
+	return j.mayReuse && j.in.uidValidity != 0 && j.in == c.openFolder
 }
 
 // uidValidity is what the folder was found to have, or 0 if it did not open.
 func (j *job) uidValidity() uint32 {
 	switch {
-	case !j.open.isAnswered() || j.open.refusal() != nil:
+	case !j.examine.isAnswered() || j.examine.refusal() != nil:
 		return 0
 	case j.reused: // it cannot change under an open folder: a server hangs up instead
 		return j.in.uidValidity
 	}
-	return j.open.reply().UIDValidity
+	return j.examine.reply().UIDValidity
 }
 
 func (j *job) opened() bool {
@@ -78,7 +78,7 @@ func (j *job) opened() bool {
 // isLost reports whether the connection ended before the job did.
 func (j *job) isLost() bool {
 	if j.needsFolder() && !j.opened() {
-		return !j.open.isAnswered()
+		return !j.examine.isAnswered()
 	}
 	return slices.ContainsFunc(j.commands, (*command).isLost)
 }
@@ -87,7 +87,7 @@ func (j *job) isLost() bool {
 func (j *job) firstLost() *command {
 	i := slices.IndexFunc(j.commands, (*command).isLost)
 	if i < 0 {
-		return &j.open
+		return &j.examine
 	}
 	return j.commands[i]
 }
@@ -116,7 +116,7 @@ func (j *job) dropProbes() {
 
 // throttle returns the refusal with which the server asked for a pause, or nil.
 func (j *job) throttle() error {
-	for _, c := range append([]*command{&j.open}, j.commands...) {
+	for _, c := range append([]*command{&j.examine}, j.commands...) {
 		if isThrottle(c.refusal()) {
 			return c.refusal()
 		}
@@ -126,7 +126,7 @@ func (j *job) throttle() error {
 
 // hasNews reports whether the server told of a change to the folder during the job.
 func (j *job) hasNews() bool {
-	return j.open.reply().News || slices.ContainsFunc(j.commands, func(c *command) bool { return c.reply().News })
+	return j.examine.reply().News || slices.ContainsFunc(j.commands, func(c *command) bool { return c.reply().News })
 }
 
 // err tells why the job as a whole has no answer. A refusal of one of its commands is not among the reasons.
@@ -134,8 +134,8 @@ func (j *job) err() error {
 	switch {
 	case j.failed != nil, !j.needsFolder(), j.opened():
 		return j.failed
-	case j.open.refusal() != nil:
-		return explainOpening(j.open.refusal())
+	case j.examine.refusal() != nil:
+		return explainOpening(j.examine.refusal())
 	case j.uidValidity() == 0:
 		return failure.New(failure.ServerError,
 			"the server gave no UIDVALIDITY for the folder, so its messages cannot be identified. Try another folder.")

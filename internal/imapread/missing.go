@@ -62,7 +62,7 @@ func (f *Fetch[T]) absorb() bool {
 	if f.confirm != nil {
 		return f.absorbConfirmation()
 	}
-	if f.job != nil && f.isStale() {
+	if f.job != nil && f.needsFreshOpening() {
 		return false
 	}
 	if f.job != nil {
@@ -80,9 +80,9 @@ func (f *Fetch[T]) absorb() bool {
 	return false
 }
 
-// isStale reports whether rows from a folder that was open already have to be fetched again. Dovecot answers a FETCH
+// needsFreshOpening reports whether rows from a folder that was open already have to be fetched again. Dovecot answers a FETCH
 // before it looks for changes, so they stand only if it found none.
-func (f *Fetch[T]) isStale() bool {
+func (f *Fetch[T]) needsFreshOpening() bool {
 	lacksRows := func(p *fetchPiece[T]) bool { return len(p.rows) < len(p.uids) }
 	j := f.job
 	return j.reused && j.failed == nil && (j.hasNews() || !j.opened() || slices.ContainsFunc(f.pieces, lacksRows))
@@ -102,7 +102,7 @@ func (f *Fetch[T]) absorbRows() {
 	case !hasCulprit && f.job.failed != nil && len(f.wanted)+len(f.setAside) > 0:
 		f.Err = f.job.failed
 	case f.request.IsProbe && len(f.wanted) > 0:
-		f.Err = errProbeDropped
+		f.Err = ErrProbeDropped
 	case hasCulprit || len(f.wanted) == 0:
 		f.takeBack()
 	case saysNotConnected(refusal):
@@ -127,7 +127,8 @@ func (f *Fetch[T]) takeRows() (refusal error) {
 			case isCulprit: // Dovecot hangs up on a message that it cannot read, and sends rows in order
 				f.Unreadable[uid] = unreadable(f.job.failed)
 				isCulprit = false
-			case isWhole && p.refusal() == nil: // it is gone
+			case isWhole && p.refusal() == nil:
+				// The message is gone: Rows.Get says so of any that has neither a row nor a failure.
 			case isWhole && saysGone(p.refusal()):
 				f.saidGone = append(f.saidGone, uid)
 			default:

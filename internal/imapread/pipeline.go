@@ -2,6 +2,7 @@ package imapread
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/emersion/go-imap/v2"
@@ -44,7 +45,7 @@ func (c *connection) run(ctx context.Context, jobs []*job, depth int) {
 	for _, j := range jobs {
 		j.keepAnswers()
 		if j.needsFolder() {
-			c.open = opening{j.in.folder, j.uidValidity()}
+			c.openFolder = opening{j.in.folder, j.uidValidity()}
 		}
 	}
 	c.lastUsed = time.Now()
@@ -56,7 +57,7 @@ func (p *pipeline) introduce(jobs []*job) {
 	if !c.askedCapabilities && !c.wire.KnowsCapabilities() {
 		c.askedCapabilities = true
 		p.add(&command{send: viaLibrary(func(c *connection) { c.client.Capability() })})
-		if !jobs[len(jobs)-1].needsFolder() && !jobs[0].needsFolder() {
+		if !slices.ContainsFunc(jobs, (*job).needsFolder) { // then ID can wait for the next batch
 			return
 		}
 		p.drain(0)
@@ -70,11 +71,11 @@ func (p *pipeline) introduce(jobs []*job) {
 
 func (p *pipeline) addJob(j *job) {
 	if j.needsFolder() {
-		j.open.send = sendExamine(j.in.folder)
+		j.examine.send = sendExamine(j.in.folder)
 		if j.reused {
-			j.open.send = sendNoop
+			j.examine.send = sendNoop
 		}
-		p.add(&j.open)
+		p.add(&j.examine)
 	}
 	if p.depth == 1 {
 		p.drain(0)

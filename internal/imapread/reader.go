@@ -42,7 +42,6 @@ type Reader struct {
 	// What the server has shown of itself.
 	roles          rolesSource
 	mixesSearches  bool // the replies to two searches in one folder cannot be told apart
-	noProbesUntil  time.Time
 	throttledUntil time.Time
 	throttleCause  error
 	refusedLogins  int

@@ -20,8 +20,6 @@ const (
 	// A sleeping laptop leaves a silent socket, so after a long idle the first reply gets little time.
 	longIdle      = 15 * time.Second
 	wakeUpTimeout = 3 * time.Second
-
-	probePause = 5 * time.Minute // after a probe that was too slow
 )
 
 // setback is what went wrong with an attempt.
@@ -94,7 +92,7 @@ type attempt struct {
 
 	connErr   error // why the connection ended, or why none could be made
 	connected bool
-	wasStale  bool
+	foundDead bool // it was a kept one, and nothing came over it
 }
 
 // run carries out jobs, and leaves in each what became of it.
@@ -143,12 +141,9 @@ func (r *Reader) send(ctx context.Context, a *attempt) {
 	}
 	r.drop()
 	r.options.Log.Debug("the connection ended", "cause", a.connErr)
-	if errors.Is(a.connErr, wire.ErrSlow) {
-		r.noProbesUntil = time.Now().Add(probePause)
-	}
 	first := a.jobs[0]
-	heardNothing := !first.open.isAnswered() && !slices.ContainsFunc(first.commands, (*command).isAnswered)
-	a.wasStale = isKept && heardNothing && (isHurried || !errors.Is(a.connErr, wire.ErrSilent))
+	heardNothing := !first.examine.isAnswered() && !slices.ContainsFunc(first.commands, (*command).isAnswered)
+	a.foundDead = isKept && heardNothing && (isHurried || !errors.Is(a.connErr, wire.ErrSilent))
 }
 
 // unfinished returns the jobs that have to be sent again. A probe is not worth a second connection.
@@ -170,6 +165,8 @@ func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (se
 	if throttle != nil {
 		r.noteThrottle(throttle)
 	}
+	isHangUp := isBye(a.connErr) && wasAnswering
+	isAtSuspect := a.depth == 1 && a.suspect == a.jobs[0].firstLost()
 	switch {
 	case !a.connected && throttle == nil:
 		return noConnection, a.connErr
@@ -181,11 +178,11 @@ func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (se
 		return guardRefused, a.connErr
 	case errors.Is(a.connErr, wire.ErrSlow):
 		return probeTooSlow, a.connErr
-	case isBye(a.connErr) && wasAnswering && a.depth == 1 && a.suspect == a.jobs[0].firstLost():
+	case isHangUp && isAtSuspect:
 		return hungUpAgain, a.connErr
-	case isBye(a.connErr) && wasAnswering:
+	case isHangUp:
 		return hungUp, a.connErr
-	case a.wasStale:
+	case a.foundDead:
 		return wasStale, a.connErr
 	case errors.Is(a.connErr, wire.ErrSilent):
 		return fellSilent, a.connErr

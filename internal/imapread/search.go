@@ -1,10 +1,8 @@
 package imapread
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/emersion/go-imap/v2"
 
@@ -18,7 +16,8 @@ const maxMatches = 5_000_000 // in one folder
 // ErrKeysRefused is among the causes when the folder opened, and the server may object to the keys themselves.
 var ErrKeysRefused = errors.New("the search keys were refused")
 
-var errProbeDropped = errors.New("the probe was left unanswered")
+// ErrProbeDropped is the failure of a probe that was too slow, or lost its connection.
+var ErrProbeDropped = errors.New("the probe was left unanswered")
 
 // Query is a search in one folder. Mail marked \Deleted never matches.
 type Query struct {
@@ -31,6 +30,7 @@ type Query struct {
 // Matches is the answer to a Query.
 type Matches struct {
 	UIDValidity uint32
+	UIDNext     uint32   // 0 if the server left it out
 	Exists      int      // the number of messages in the folder
 	UIDs        []uint32 // ascending
 	Incomplete  error    // why some matches may be missing
@@ -41,11 +41,11 @@ type Matches struct {
 type Search struct {
 	Matches
 
-	query    Query
-	combined query.Expr // of the pieces
-	open     []*searchPiece
-	reader   *Reader
-	retried  bool // after a passing refusal
+	query      Query
+	combined   query.Expr // of the pieces
+	unfinished []*searchPiece
+	reader     *Reader
+	retried    bool // after a passing refusal
 }
 
 // searchPiece is one SEARCH command, or a series of them where the server handles only so many messages at a time.
@@ -63,7 +63,7 @@ func (p *searchPiece) String() string { return p.keys.String() }
 // NewSearch returns a search for Reader.Do.
 func NewSearch(q Query) *Search {
 	combined := split(q.Keys)
-	return &Search{query: q, combined: combined, open: query.Leaves[*searchPiece](combined)}
+	return &Search{query: q, combined: combined, unfinished: query.Leaves[*searchPiece](combined)}
 }
 
 // Search runs the queries as one batch.
@@ -84,11 +84,8 @@ func (r *Reader) Search(ctx context.Context, queries []Query) []Matches {
 
 func (s *Search) plan(b *round) {
 	s.reader = b.reader
-	if s.query.IsProbe && time.Now().Before(s.reader.noProbesUntil) {
-		s.open, s.Err = nil, errProbeDropped
-	}
 	in := opening{s.query.Folder.onWire, s.query.UIDValidity}
-	for _, p := range s.open {
+	for _, p := range s.unfinished {
 		if s.reader.mixesSearches {
 			p.job = b.newJob(in)
 		} else {
@@ -115,19 +112,19 @@ func (p *searchPiece) write(c *connection) {
 }
 
 func (s *Search) absorb() bool {
-	var open []*searchPiece
-	for _, p := range s.open {
+	var unfinished []*searchPiece
+	for _, p := range s.unfinished {
 		isOver, err := s.absorbPiece(p)
 		if err != nil {
 			s.Matches = Matches{Err: err}
 			return true
 		}
 		if !isOver {
-			open = append(open, p)
+			unfinished = append(unfinished, p)
 		}
 	}
-	s.open = open
-	if len(open) > 0 {
+	s.unfinished = unfinished
+	if len(unfinished) > 0 {
 		return false
 	}
 	s.UIDs = combine(s.combined)
@@ -138,8 +135,10 @@ func (s *Search) absorbPiece(p *searchPiece) (isOver bool, err error) {
 	reply := p.command.reply()
 	refusal := reply.Refusal()
 	switch {
+	case p.command.isProbe && !p.command.isAnswered():
+		return true, ErrProbeDropped
 	case !p.job.opened() || !p.command.isAnswered() || isThrottle(refusal):
-		return true, cmp.Or(p.job.err(), errProbeDropped)
+		return true, p.job.err()
 	case s.query.UIDValidity != 0 && s.query.UIDValidity != p.job.uidValidity():
 		return true, failure.New(failure.UIDValidityChanged, "the folder was rebuilt during the search. Search again.")
 	case p.job.searchesAreMixed():
@@ -150,7 +149,10 @@ func (s *Search) absorbPiece(p *searchPiece) (isOver bool, err error) {
 		return false, nil
 	}
 	s.query.UIDValidity = p.job.uidValidity()
-	s.UIDValidity, s.Exists = p.job.uidValidity(), p.job.open.reply().Exists
+	if s.UIDValidity == 0 { // later mail may be missing from the first piece
+		opened := p.job.examine.reply()
+		s.UIDValidity, s.UIDNext, s.Exists = opened.UIDValidity, opened.UIDNext, opened.Exists
+	}
 
 	before := len(p.matches)
 	p.matches, err = appendUIDs(p.matches, reply.Matches)
@@ -161,7 +163,7 @@ func (s *Search) absorbPiece(p *searchPiece) (isOver bool, err error) {
 	case reply.Limited && reply.LimitedAt > 0 && (p.below == 0 || reply.LimitedAt < p.below):
 		p.below = reply.LimitedAt
 		return p.below == 1, nil
-	case refusal == nil && !reply.Limited && isClear(reply):
+	case refusal == nil && !reply.Limited && !reply.Garbled: // no reply at all is how some servers say "none"
 		return true, nil
 	case hasListed: // Dovecot lists the rest when it cannot read a message
 		s.Incomplete = failure.New(failure.ServerError,
@@ -175,9 +177,6 @@ func (s *Search) absorbPiece(p *searchPiece) (isOver bool, err error) {
 	return true, explain(errors.Join(refusal, ErrKeysRefused))
 }
 
-// isClear reports whether the matches can be taken as they are. By itself, no reply is how some servers say "none".
-func isClear(reply wire.Reply) bool { return !reply.Garbled && (reply.Matches != nil || !reply.Warned) }
-
 // searchesAreMixed reports whether replies may have reached the wrong search. A plain reply goes to the search that
 // completes next, which is right only if each gets exactly one.
 func (j *job) searchesAreMixed() bool {
@@ -186,7 +185,7 @@ func (j *job) searchesAreMixed() bool {
 	}
 	for _, search := range j.searches {
 		reply := search.reply()
-		isWithout := reply.Matches == nil && search.isAnswered() && reply.Refusal() == nil && isClear(reply)
+		isWithout := reply.Matches == nil && search.isAnswered() && reply.Refusal() == nil && !reply.Garbled
 		if isWithout || len(reply.Matches) > 1 {
 			return true
 		}

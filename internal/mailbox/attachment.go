@@ -32,7 +32,7 @@ func attachmentOf(index int, part *message.Part) Attachment {
 func (s *Service) Attachment(
 	ctx context.Context, accountName string, ref account.Ref, index, maxBytes int,
 ) (File, error) {
-	a, unlock, err := s.open(ctx, accountName)
+	a, unlock, err := s.lockNamed(ctx, accountName)
 	if err != nil {
 		return File{}, err
 	}

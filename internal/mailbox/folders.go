@@ -25,7 +25,7 @@ type FolderList struct {
 
 // Folders lists an account's folders. With counts, it fails if no folder could be counted.
 func (s *Service) Folders(ctx context.Context, accountName string, withCounts bool) (FolderList, error) {
-	a, unlock, err := s.open(ctx, accountName)
+	a, unlock, err := s.lockNamed(ctx, accountName)
 	if err != nil {
 		return FolderList{}, err
 	}

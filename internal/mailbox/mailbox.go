@@ -90,8 +90,8 @@ func waitedTooLong(err error) error {
 		"(call_timeout_seconds). Call again once they are done.")
 }
 
-// open returns the named account, locked.
-func (s *Service) open(ctx context.Context, name string) (a *account.Account, unlock func(), err error) {
+// lockNamed returns the named account, locked.
+func (s *Service) lockNamed(ctx context.Context, name string) (a *account.Account, unlock func(), err error) {
 	a, err = s.account(name)
 	if err != nil {
 		return nil, nil, err

@@ -35,7 +35,7 @@ type Content struct {
 func (s *Service) Messages(
 	ctx context.Context, accountName string, refs []account.Ref, stripQuotes bool,
 ) ([]Message, error) {
-	a, unlock, err := s.open(ctx, accountName)
+	a, unlock, err := s.lockNamed(ctx, accountName)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func (s *Service) team(ctx context.Context, accountName string) (t team, done fu
 	if accountName == "" && len(s.accounts) > 1 {
 		return team{s, s.accounts}, func() {}, nil
 	}
-	a, unlock, err := s.open(ctx, accountName)
+	a, unlock, err := s.lockNamed(ctx, accountName)
 	return team{s, []*account.Account{a}}, unlock, err
 }
 

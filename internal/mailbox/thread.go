@@ -37,7 +37,7 @@ type Member struct {
 
 // Thread returns the messages that Message-ID, References and In-Reply-To tie to one.
 func (s *Service) Thread(ctx context.Context, request ThreadRequest) (Thread, error) {
-	a, unlock, err := s.open(ctx, request.Account)
+	a, unlock, err := s.lockNamed(ctx, request.Account)
 	if err != nil {
 		return Thread{}, err
 	}

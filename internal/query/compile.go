@@ -14,8 +14,8 @@ type Plan struct {
 	Ask []Expr
 	// Check is judged here for each candidate. It is Everything if the server's answer is final.
 	Check Expr
-	// Doubt is a search that finds at least the candidates for which Check can fail. It spares fetching the others.
-	Doubt Expr
+	// Unsure is a search that finds at least the candidates for which Check can fail. It spares fetching the others.
+	Unsure Expr
 	// Caveats say why the answer may not be exact.
 	Caveats []error
 }
@@ -37,7 +37,7 @@ func Compile(e Expr, abilities Abilities) Plan {
 	}
 	plan := Plan{
 		Ask:     []Expr{widen(e, abilities)},
-		Doubt:   Simplify(And{widen(unsettled, abilities), widen(Not{unsettled}, abilities)}),
+		Unsure:  Simplify(And{widen(unsettled, abilities), widen(Not{unsettled}, abilities)}),
 		Caveats: caveats,
 	}
 	plan.Check = Map(unsettled, func(leaf Expr, _ bool) Expr { return plan.checkOf(leaf, abilities) })

@@ -128,7 +128,7 @@ func TestPlansFindWhatEvalAccepts(t *testing.T) {
 				checked++
 				passes := Eval(plan.Check, m) == Yes
 				require.Equal(t, want == Yes, isCandidate && passes, "%s\n%v\n%v", e, plan, m)
-				require.False(t, isCandidate && !passes && !s.finds(plan.Doubt, m), "%s\n%v\n%v", e, plan, m)
+				require.False(t, isCandidate && !passes && !s.finds(plan.Unsure, m), "%s\n%v\n%v", e, plan, m)
 			}
 		}
 	}

@@ -62,16 +62,16 @@ func probeSyntax(
 	switch {
 	case !triesUTF8:
 	case imapread.NamesCharset(utf8.Err), utf8.Err == nil && len(utf8.UIDs) < len(control.UIDs):
-		server.Lacks(query.TakesUTF8)
+		server.NoteLacks(query.TakesUTF8)
 	case utf8.Err == nil && len(utf8.UIDs) > 0:
-		server.Has(query.TakesUTF8)
+		server.NoteHas(query.TakesUTF8)
 	}
 	switch {
 	case !triesKeyword:
 	case imapread.NotUnderstood(keyword.Err) && control.Err == nil:
-		server.Lacks(query.TakesKeywords)
+		server.NoteLacks(query.TakesKeywords)
 	case keyword.Err == nil:
-		server.Has(query.TakesKeywords)
+		server.NoteHas(query.TakesKeywords)
 	}
 	return server.Abilities()
 }
@@ -195,7 +195,7 @@ func doubtUTF8(ctx context.Context, run *Run, plan query.Plan, all replies) (fla
 		return widest(negated)
 	})
 	if query.IsNothing(ifBlind) && all.foundAny() {
-		run.Account.Server.Has(query.FindsUTF8)
+		run.Account.Server.NoteHas(query.FindsUTF8)
 		return 0, false
 	}
 	if len(all) == 0 {

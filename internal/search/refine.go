@@ -23,8 +23,8 @@ func Refine(ctx context.Context, run *Run, selection Selection) (Set, []Gap) {
 	}
 	doubtful := candidates
 	var gaps []Gap
-	if candidates.Count() > fewMessages && !query.IsEverything(plan.Doubt) {
-		doubtful, gaps = among(ctx, run, candidates, plan.Doubt)
+	if candidates.Count() > fewMessages && !query.IsEverything(plan.Unsure) {
+		doubtful, gaps = among(ctx, run, candidates, plan.Unsure)
 	}
 
 	rejected, judgeGaps := judge(ctx, run, selection, doubtful)

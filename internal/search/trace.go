@@ -170,7 +170,7 @@ func findsReplies(ctx context.Context, run *Run, home InFolder, members []thread
 	server := run.Account.Server
 	wasFoundAsReply := func(link thread.Link) bool { return !asked[link.ID] }
 	if slices.ContainsFunc(members[1:], wasFoundAsReply) {
-		server.Has(query.FindsReplies)
+		server.NoteHas(query.FindsReplies)
 	}
 	return server.Abilities()[query.FindsReplies] == query.Yes || !missesReplies(ctx, run, home, members[0])
 }

@@ -74,9 +74,9 @@ func (t testimony) isFruitless() bool { return t == testimony{} }
 func (t testimony) record(server *account.Knowledge, ability query.Ability) {
 	switch {
 	case t.found > 0:
-		server.Has(ability)
+		server.NoteHas(ability)
 	case t.isDamning():
-		server.Lacks(ability)
+		server.NoteLacks(ability)
 	}
 }
 

@@ -40,6 +40,7 @@ type Reply struct {
 	Status *Status // how the command completed; nil until then
 
 	UIDValidity uint32    // EXAMINE
+	UIDNext     uint32    // EXAMINE; 0 if the server left it out
 	Exists      int       // EXAMINE: the number of messages
 	Matches     []Matches // SEARCH: one for each response, so more than one if they may be another search's
 	Folders     []Folder  // LIST
@@ -48,8 +49,7 @@ type Reply struct {
 	Limited   bool   // the server stopped at its MESSAGELIMIT (RFC 9738)
 	LimitedAt uint32 // the lowest UID that it handled, if it said so
 	News      bool   // the server reported a change to the open folder meanwhile
-	Garbled   bool   // a response that may have been part of this reply made no sense
-	Warned    bool   // the server sent an untagged NO or BAD meanwhile
+	Garbled   bool   // a response that may be part of this reply made no sense, or was an untagged NO or BAD
 }
 
 // NewCommand returns a command that has not been sent.

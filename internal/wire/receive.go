@@ -84,10 +84,9 @@ func (c *Conn) receiveStatus(tag string, status *Status) error {
 		c.complete(cmd, status)
 		return nil
 	}
-	if status.Kind == "NO" || status.Kind == "BAD" {
-		for _, running := range c.running() {
-			running.Warned = true
-		}
+	isAboutOtherThings := slices.Contains([]string{"ALERT", "OVERQUOTA", "MESSAGELIMIT"}, status.Code)
+	if (status.Kind == "NO" || status.Kind == "BAD") && !isAboutOtherThings {
+		c.noteGarbled()
 	}
 	return nil
 }
@@ -102,6 +101,10 @@ func (c *Conn) receiveCode(cmd *Command, status *Status) {
 		c.noteNews()
 		if examine := c.oldest(nameExamine); examine != nil {
 			examine.UIDValidity, _ = parseNumber(strings.TrimSpace(status.Argument)) // 0 is unknown
+		}
+	case "UIDNEXT":
+		if examine := c.oldest(nameExamine); examine != nil {
+			examine.UIDNext, _ = parseNumber(strings.TrimSpace(status.Argument))
 		}
 	case "MESSAGELIMIT":
 		if cmd == nil {

@@ -31,8 +31,9 @@ type partialRow struct {
 
 func (c *Conn) receiveRow(number uint32, items []byte) {
 	c.row.number, c.row.begun = number, true
+	earlierUID := c.row.UID
 	ok := c.row.read(items)
-	if !ok {
+	if !ok || earlierUID != 0 && earlierUID != c.row.UID {
 		c.row = partialRow{}
 		c.noteGarbled()
 	}
@@ -46,9 +47,9 @@ func (c *Conn) endRow() {
 	row := c.row
 	c.row = partialRow{}
 	switch {
-	case !row.hasData:
+	case !row.hasData && row.HasFlags:
 		c.noteNews()
-	case row.UID == 0:
+	case !row.hasData || row.UID == 0:
 		c.noteGarbled()
 	default:
 		fetch := c.find(func(cmd *Command) bool { return cmd.Wants != nil && cmd.Wants(row.UID) })
