@@ -57,7 +57,7 @@ linters:
       - linters: [errcheck]
         text: fmt\.Fprint
       - linters: [misspell] # mail in other languages
-        path: _test\.go|quotes\.go|roles\.go
+        path: _test\.go|quotes\.go|rolenames\.go
       - linters: [lll] # each other package joins when it is next rebuilt
         path-except: internal/(account|cache|imapread|mailbox|query|search|thread|tools|uids|wire)/
 

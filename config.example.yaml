@@ -3,6 +3,7 @@
 version: 1
 
 settings:                          # all optional; these are the defaults
+  # timezone: America/Toronto      # for days and months; by default the machine's
   request_timeout_seconds: 20      # longest silence from the server
   call_timeout_seconds: 50         # one whole tool call; clients give up near 60
   max_results: 100                 # highest `limit`
@@ -29,4 +30,5 @@ accounts:
     # port: 993
     # ca_file: ca.pem              # an extra root certificate, relative to this file
     # folders: [INBOX, Archive]    # only these are opened, counted or named
-    # search: local                # for a server whose SEARCH misses or ignores terms
+    # addresses: [you@example.test, alias@example.test]   # who `me` is in a search
+    # search: local                # never rely on the server to match names and subjects

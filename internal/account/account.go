@@ -28,6 +28,7 @@ type Account struct {
 
 	lock    chan struct{}
 	listing Listing // the latest; it has no folders before the first LIST
+	own     ownAddresses
 	mails   *cache.Cache[Ref, *content]
 }
 
@@ -41,6 +42,7 @@ func New(configured config.Account, settings config.Settings, options imapread.O
 		Server:   newKnowledge(configured.LocalSearch),
 		lock:     make(chan struct{}, 1),
 		listing:  Listing{allowList: configured.Folders},
+		own:      newOwnAddresses(configured),
 		mails:    cache.New[Ref](mailCacheLimits, func(c *content) int { return c.bytes }),
 	}
 }

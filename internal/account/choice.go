@@ -13,6 +13,19 @@ func (a *Account) List(ctx context.Context) (Listing, error) {
 	return a.adopt(list)
 }
 
+// Listing returns the latest listing, which has no folders before the first LIST.
+func (a *Account) Listing() Listing { return a.listing }
+
+// ListingWith returns the latest listing if it has all of some names, and else a new one.
+func (a *Account) ListingWith(ctx context.Context, names ...string) (Listing, error) {
+	for _, name := range names {
+		if _, err := a.listing.Named(name); err != nil {
+			return a.List(ctx)
+		}
+	}
+	return a.listing, nil
+}
+
 func (a *Account) adopt(list *imapread.List) (Listing, error) {
 	if list.Err != nil {
 		return Listing{}, list.Err
@@ -59,7 +72,8 @@ func (c Choice) Recheck() []imapread.Read {
 
 // Choose returns the folders of a scope. It costs a round trip only if the latest listing has no answer.
 func (a *Account) Choose(ctx context.Context, scope Scope) (Choice, error) {
-	if folder, found := a.listing.exactly(scope.Folder); found {
+	folder, isExact := a.listing.exactly(scope.Folder)
+	if isExact && (folder.Role != scope.Folder || folder.Role == Inbox) {
 		return Choice{Folders: []Folder{folder}}, nil
 	}
 	choice, err := a.listing.choose(scope)
@@ -91,6 +105,6 @@ func (l Listing) choose(scope Scope) (Choice, error) {
 		folders, err := l.wholeAccount(scope.Unique)
 		return Choice{Folders: folders, Doubt: l.Doubt(), scope: scope}, err
 	}
-	folder, err := l.lookUp(scope.Folder)
-	return Choice{Folders: []Folder{folder}, scope: scope}, err
+	folders, err := l.Named(scope.Folder)
+	return Choice{Folders: folders, scope: scope}, err
 }

@@ -26,6 +26,9 @@ type Wish struct {
 	Folder Folder
 	Ref    Ref
 	Fields []string // of the header
+	// Described, if set, has the message's size and structure, so that only its parts are fetched. The caller then
+	// keeps the batch small, and each message may have all of max_message_bytes.
+	Described *imapread.Row
 	// Parts picks the parts whose content is wanted.
 	Parts func(root *message.Part) ([]*message.Part, error)
 	// TakesCut says that the beginning of a part is better than nothing.
@@ -49,18 +52,23 @@ func (a *Account) Download(ctx context.Context, wishes []Wish) []Mail {
 	}
 	downloads := make([]*download, len(wishes))
 	for i, wish := range wishes {
+		if wish.Described != nil {
+			downloads[i] = describedDownload(wish, a.Settings.MaxMessageBytes)
+			continue
+		}
 		cached, _ := a.mails.Get(wish.Ref)
 		downloads[i] = newDownload(wish, cached, allowance)
 	}
 
-	for open := slices.Clone(downloads); len(open) > 0; open = slices.DeleteFunc(open, (*download).isOver) {
-		requests := make([]imapread.Request, len(open))
-		for i, d := range open {
+	unfinished := slices.DeleteFunc(slices.Clone(downloads), (*download).isOver)
+	for ; len(unfinished) > 0; unfinished = slices.DeleteFunc(unfinished, (*download).isOver) {
+		requests := make([]imapread.Request, len(unfinished))
+		for i, d := range unfinished {
 			requests[i] = d.request()
 		}
 		for i, rows := range imapread.FetchAll(ctx, a.Reader, requests, imapread.WholeRow) {
-			open[i].absorb(rows)
-			open[i].planNext()
+			unfinished[i].absorb(rows)
+			unfinished[i].planNext()
 		}
 	}
 
@@ -76,7 +84,7 @@ func (a *Account) remember(d *download) {
 	switch {
 	case failure.Is(d.mail.Err, failure.MessageNotFound), failure.Is(d.mail.Err, failure.UIDValidityChanged):
 		a.mails.Drop(d.Ref)
-	case d.hasGrown && d.content.source != fromNowhere && !d.partsFailed:
+	case d.Described == nil && d.hasGrown && d.content.source != fromNowhere && !d.partsFailed:
 		a.mails.Put(d.Ref, d.content)
 	}
 }
@@ -104,6 +112,13 @@ func newDownload(wish Wish, cached *content, allowance int) *download {
 	return d
 }
 
+func describedDownload(wish Wish, allowance int) *download {
+	d := &download{Wish: wish, allowance: allowance}
+	d.begin(*wish.Described)
+	d.planNext()
+	return d
+}
+
 func (d *download) request() imapread.Request {
 	items := imapread.Items{Sections: d.asked}
 	if !d.hasBegun { // the header and the flags never come from the cache
@@ -115,7 +130,7 @@ func (d *download) request() imapread.Request {
 	}
 }
 
-func (d *download) isOver() bool { return d.mail.Err != nil || d.asked == nil }
+func (d *download) isOver() bool { return d.mail.Err != nil || d.hasBegun && d.asked == nil }
 
 func (d *download) outcome() Mail {
 	if d.mail.Err == nil {

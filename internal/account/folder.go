@@ -13,16 +13,20 @@ type Folder struct {
 	imapread.Folder
 	Role string // "" if it has none
 
+	isMain  bool   // of the folders with its role
 	ownName string // with any invisible characters; the allow-list goes by it
 }
 
-func inbox() Folder { return Folder{imapread.Inbox(), Inbox, "INBOX"} }
+func inbox() Folder { return Folder{imapread.Inbox(), Inbox, true, "INBOX"} }
 
 // mirrorsAll goes by the server's word alone: an ordinary folder can be named "All Mail".
 func (f Folder) mirrorsAll() bool { return f.Has(`\all`) }
 
 // isView reports whether the folder only shows mail that others hold.
 func (f Folder) isView() bool { return f.mirrorsAll() || f.Has(`\flagged`) || f.Has(`\important`) }
+
+// isBin reports whether the folder is the one for junk or for deleted mail.
+func (f Folder) isBin() bool { return f.isMain && (f.Role == Junk || f.Role == Trash) }
 
 // Rank is lowest for the folder under which a message is best listed, if several hold it.
 func (f Folder) Rank() int {

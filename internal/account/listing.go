@@ -75,8 +75,8 @@ func (l Listing) wholeAccount(unique bool) ([]Folder, error) {
 		return nil, failure.New(failure.FolderNotFound,
 			"no allowed folder exists on the server. Correct the account's `folders` list; names are exact.")
 	case unique && slices.ContainsFunc(folders, Folder.mirrorsAll):
-		return where(folders, func(f Folder) bool { return f.mirrorsAll() || f.Role == Junk || f.Role == Trash }), nil
-	case unique && len(originals) > 0:
+		return where(folders, func(f Folder) bool { return f.mirrorsAll() || f.isBin() }), nil
+	case unique && len(originals) > 0 && len(l.hidden) == 0: // else a view may show mail of a hidden folder
 		return originals, nil
 	}
 	return folders, nil
@@ -92,10 +92,25 @@ func (l Listing) exactly(name string) (Folder, bool) {
 	return inbox(), sameName(name, "INBOX") && l.allows("INBOX")
 }
 
+// Named returns the folders that a search means by a name. A role stands for every folder that has it.
+func (l Listing) Named(name string) ([]Folder, error) {
+	role := RoleNamed(name)
+	withRole := where(l.Allowed, func(f Folder) bool { return role != "" && f.Role == role && f.Selectable })
+	isExact := func(f Folder) bool { return sameName(f.Name, name) && name != f.Role }
+	if len(withRole) > 0 && !slices.ContainsFunc(l.Allowed, isExact) && !slices.ContainsFunc(l.hidden, isExact) {
+		return withRole, nil
+	}
+	folder, err := l.lookUp(name)
+	if err != nil {
+		return nil, err
+	}
+	return []Folder{folder}, nil
+}
+
 // lookUp finds a folder by its name, else by its role, else by its name in another letter case.
 func (l Listing) lookUp(name string) (Folder, error) {
 	hasName := func(f Folder) bool { return sameName(f.Name, name) }
-	hasRole := func(f Folder) bool { return strings.EqualFold(f.Role, name) }
+	hasRole := func(f Folder) bool { return f.isMain && f.Role == RoleNamed(name) }
 	looksAlike := func(f Folder) bool { return strings.EqualFold(norm.NFC.String(f.Name), norm.NFC.String(name)) }
 	meanings := []func(Folder) bool{hasName, hasRole, looksAlike}
 	if slices.ContainsFunc(l.hidden, hasName) { // it must not lead to another folder

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"mcp-mail/internal/imapread"
 )
 
@@ -20,44 +22,41 @@ const (
 
 var markedRoles = []string{All, Archive, Drafts, Junk, Sent, Trash}
 
-// usualNames gives each role's names in lower case, the likeliest first.
-var usualNames = map[string][]string{
-	Sent: {
-		"sent", "sent items", "sent messages", "sent mail", "gesendet", "gesendete elemente", "gesendete objekte",
-		"envoyés", "éléments envoyés", "messages envoyés", "enviados", "elementos enviados", "itens enviados",
-		"posta inviata", "inviata", "verzonden items", "verzonden", "отправленные", "已发送", "已发送邮件", "送信済み",
-		"送信済みアイテム",
-	},
-	Drafts: {
-		"drafts", "draft", "entwürfe", "brouillons", "borradores", "rascunhos", "bozze", "concepten", "черновики",
-		"草稿箱", "草稿", "下書き",
-	},
-	Archive: {
-		"archive", "archives", "archiv", "archivo", "arquivo", "archivio", "archief", "архив", "归档", "アーカイブ",
-	},
-	Junk: {
-		"junk", "junk email", "junk e-mail", "junk mail", "spam", "bulk", "bulk mail", "junk-e-mail", "spamverdacht",
-		"courrier indésirable", "indésirables", "correo no deseado", "posta indesiderata", "ongewenste e-mail", "спам",
-		"垃圾邮件", "迷惑メール",
-	},
-	Trash: {
-		"trash", "deleted items", "deleted messages", "deleted", "bin", "papierkorb", "gelöschte elemente", "gelöscht",
-		"corbeille", "éléments supprimés", "papelera", "elementos eliminados", "lixeira", "cestino", "prullenbak",
-		"verwijderde items", "удаленные", "удалённые", "корзина", "已删除", "已删除邮件", "ゴミ箱",
-	},
-	All: {"all mail"},
+// RoleNamed returns the role that a caller means by a word, or "".
+func RoleNamed(word string) string {
+	word = strings.ToLower(word)
+	switch {
+	case word == "spam":
+		return Junk
+	case word == Inbox, slices.Contains(markedRoles, word):
+		return word
+	}
+	return ""
 }
 
-// withRoles takes each role from the LIST attributes, else from the usual names.
+// withRoles takes each folder's role from its LIST attributes, else from its name. Several folders can have one
+// role, since each mail program makes its own. The marked ones are then the main ones, or else the likeliest name.
 func withRoles(listed []imapread.Folder) []Folder {
 	folders := withVisibleNames(listed)
+	hasMain := map[string]bool{}
 	for i := range folders {
-		folders[i].Role = folders[i].markedRole()
+		role := folders[i].markedRole()
+		folders[i].Role, folders[i].isMain = role, role != ""
+		hasMain[role] = true
+	}
+	byName := map[string][]int{}
+	for i, f := range folders {
+		if f.Role == "" && f.Selectable {
+			byName[f.topName()] = append(byName[f.topName()], i)
+		}
 	}
 	for _, role := range markedRoles {
-		isTaken := slices.ContainsFunc(folders, func(f Folder) bool { return f.Role == role })
-		if !isTaken {
-			giveRoleByName(folders, role)
+		for _, name := range usualNames[role] {
+			for _, i := range byName[name] {
+				folders[i].Role, folders[i].isMain = role, !hasMain[role]
+				hasMain[role] = true
+			}
+			delete(byName, name)
 		}
 	}
 	return folders
@@ -75,17 +74,7 @@ func (f Folder) markedRole() string {
 	return ""
 }
 
-func giveRoleByName(folders []Folder, role string) {
-	for _, name := range usualNames[role] {
-		i := slices.IndexFunc(folders, func(f Folder) bool { return f.Role == "" && f.Selectable && f.topName() == name })
-		if i >= 0 {
-			folders[i].Role = role
-			return
-		}
-	}
-}
-
 // topName is the name in lower case, without the INBOX under which some servers keep every folder.
 func (f Folder) topName() string {
-	return strings.TrimPrefix(strings.ToLower(f.Name), "inbox"+f.Delimiter)
+	return strings.TrimPrefix(strings.ToLower(norm.NFC.String(f.Name)), "inbox"+f.Delimiter)
 }

@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,30 +22,6 @@ import (
 type Config struct {
 	Settings Settings
 	Accounts []Account
-}
-
-// Settings are the limits. docs/configuration.md explains each.
-type Settings struct {
-	RequestTimeout     time.Duration
-	CallTimeout        time.Duration
-	ConnectionIdle     time.Duration
-	MaxResults         int
-	MaxMessageBytes    int
-	MaxAttachmentBytes int
-	MaxTextLength      int
-	MaxThreadMessages  int
-	MaxScanMessages    int
-	MaxResultChars     int
-	PipelineDepth      int
-}
-
-// Defaults returns the settings that apply where none is given.
-func Defaults() Settings {
-	return Settings{
-		RequestTimeout: 20 * time.Second, CallTimeout: 50 * time.Second, ConnectionIdle: 120 * time.Second,
-		MaxResults: 100, MaxMessageBytes: 10 << 20, MaxAttachmentBytes: 5 << 20, MaxTextLength: 100_000,
-		MaxThreadMessages: 1000, MaxScanMessages: 100_000, MaxResultChars: 40_000, PipelineDepth: 128,
-	}
 }
 
 // Account is one mailbox on one server.
@@ -60,6 +35,7 @@ type Account struct {
 	Credential  Credential
 	Folders     []string // the allow-list; nil allows all
 	LocalSearch bool
+	Addresses   []string // the user's own, for `me` in a search
 }
 
 // Credential is a user name and exactly one way to prove it.
@@ -105,10 +81,14 @@ func Load(flags Flags, getenv func(string) string) (Config, error) {
 	}
 	// A shell that sources a file saved on Windows leaves a CR on every value.
 	variable := func(name string) string { return strings.TrimRight(lookup(name), "\r\n") }
-	if path := cmp.Or(flags.Config, strings.TrimSpace(variable("MCP_MAIL_CONFIG"))); path != "" {
-		return fromYAML(path, variable)
+	settings, err := settingsFromVariables(variable)
+	if err != nil {
+		return Config{}, err
 	}
-	return fromVariables(variable)
+	if path := cmp.Or(flags.Config, strings.TrimSpace(variable("MCP_MAIL_CONFIG"))); path != "" {
+		return fromYAML(path, settings, variable)
+	}
+	return fromVariables(settings, variable)
 }
 
 func readText(path string) (string, error) {
@@ -147,6 +127,19 @@ func (a *Account) setSecurity(value string) error {
 func (a *Account) setSearch(value string) error {
 	if a.LocalSearch = strings.EqualFold(value, "local"); !a.LocalSearch && !strings.EqualFold(value, "server") {
 		return errors.New("must be server or local")
+	}
+	return nil
+}
+
+var plainAddress = regexp.MustCompile(`^[^\s@<>,;"()]+@[^\s@<>,;"()]+$`)
+
+// setAddresses takes addresses with commas, semicolons or spaces between them.
+func (a *Account) setAddresses(value string) error {
+	for _, address := range strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(value)) {
+		if !plainAddress.MatchString(address) {
+			return errors.New("must hold bare mail addresses, such as you@example.test, without names")
+		}
+		a.Addresses = append(a.Addresses, strings.ToLower(address))
 	}
 	return nil
 }

@@ -133,6 +133,31 @@ func TestBadVariables(t *testing.T) {
 	}
 }
 
+func TestSettingsAsVariables(t *testing.T) {
+	variables := usual(env{"MCP_MAIL_TIMEZONE": "America/Toronto", "MCP_MAIL_MAX_RESULTS": " 7 "})
+	settings := load(t, config.Flags{}, variables).Settings
+	assert.Equal(t, "America/Toronto", settings.TimezoneName())
+	assert.Equal(t, 7, settings.MaxResults)
+
+	settings = load(t, yamlFlags(t, minimal+"settings: {max_results: 9}"), variables).Settings
+	assert.Equal(t, "America/Toronto", settings.TimezoneName())
+	assert.Equal(t, 9, settings.MaxResults, "the file wins")
+
+	refused(t, config.Flags{}, usual(env{"MCP_MAIL_TIMEZONE": "Toronto"}), "MCP_MAIL_TIMEZONE must be an IANA name")
+	refused(t, config.Flags{}, usual(env{"MCP_MAIL_MAX_RESULTS": "many"}), "MCP_MAIL_MAX_RESULTS")
+}
+
+func TestOwnAddresses(t *testing.T) {
+	want := []string{"robin@example.test", "rv@work.example.test"}
+	variables := usual(env{"IMAP_ADDRESSES": "Robin@example.test, rv@work.example.test"})
+	assert.Equal(t, want, load(t, config.Flags{}, variables).Accounts[0].Addresses)
+
+	file := yamlFlags(t, minimal+"    addresses: [robin@example.test, rv@work.example.test]")
+	assert.Equal(t, want, load(t, file, usual(nil)).Accounts[0].Addresses)
+
+	refused(t, config.Flags{}, usual(env{"IMAP_ADDRESSES": "robin"}), "IMAP_ADDRESSES")
+}
+
 func TestStrayFilesAreIgnored(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, ".", "config.yaml", minimal)
@@ -236,6 +261,7 @@ credentials:
   unused: {username_env: NOT_SET, token_command: [oama]}
 `), usual(env{"WORK_USER": "rvale"}))
 	assert.Equal(t, config.Settings{
+		Timezone:       time.Local,
 		RequestTimeout: 500 * time.Millisecond, CallTimeout: 2 * time.Second, MaxResults: 3, MaxMessageBytes: 4, MaxAttachmentBytes: 5,
 		MaxTextLength: 6, MaxThreadMessages: 7, MaxScanMessages: 8, MaxResultChars: 9000, PipelineDepth: 10,
 	}, got.Settings)
@@ -256,7 +282,7 @@ func TestBadYAML(t *testing.T) {
 		{minimal + "---\n" + minimal, "line 9: a second YAML document"},
 		{minimal + "\tport: 993\n", "line 9: not valid YAML"},
 		{minimal + "    label: caf\xe9\n", "line 9: the text is not UTF-8"},
-		{minimal + "    folder: [INBOX]\n", `line 9: unknown key "folder". The keys here are ca_file, credentials, folders,`},
+		{minimal + "    folder: [INBOX]\n", `line 9: unknown key "folder". The keys here are addresses, ca_file, credentials, folders,`},
 		{minimal + "    Host: other\n", "line 9: host was already given on line 8"},
 		{minimal + "    security: none\n", "line 9: security must be tls (port 993) or starttls"},
 		{minimal + "    port: imaps\n", "line 9: port must be a number"},

@@ -8,7 +8,7 @@ import (
 	"github.com/mattn/go-shellwords"
 )
 
-func fromVariables(variable func(string) string) (Config, error) {
+func fromVariables(settings Settings, variable func(string) string) (Config, error) {
 	account := Account{Name: "primary", Label: "primary"}
 	credential := &account.Credential
 	credential.Username, credential.Password = strings.TrimSpace(variable("IMAP_USER")), variable("IMAP_PASSWORD")
@@ -20,6 +20,7 @@ func fromVariables(variable func(string) string) (Config, error) {
 		{"IMAP_PORT", account.setPort},
 		{"IMAP_SECURITY", account.setSecurity},
 		{"IMAP_SEARCH", account.setSearch},
+		{"IMAP_ADDRESSES", account.setAddresses},
 		{"IMAP_CA_FILE", func(path string) error { return account.ExtraRoots.read(".", path) }},
 		{"IMAP_PASSWORD_COMMAND", splitInto(&credential.PasswordCommand)},
 		{"IMAP_TOKEN_COMMAND", splitInto(&credential.TokenCommand)},
@@ -49,7 +50,7 @@ func fromVariables(variable func(string) string) (Config, error) {
 	if credential.proofs() > 1 {
 		return Config{}, errors.New("more than one of IMAP_PASSWORD, IMAP_PASSWORD_COMMAND and IMAP_TOKEN_COMMAND is set: keep one")
 	}
-	return Config{Settings: Defaults(), Accounts: []Account{account}}, nil
+	return Config{Settings: settings, Accounts: []Account{account}}, nil
 }
 
 func (c Credential) proofs() (count int) {

@@ -29,12 +29,12 @@ type file struct {
 	unset       []error // reported last, since they are no fault of the file
 }
 
-func fromYAML(path string, variable func(string) string) (Config, error) {
+func fromYAML(path string, settings Settings, variable func(string) string) (Config, error) {
 	content, err := readText(path)
 	if err != nil {
 		return Config{}, fmt.Errorf("the configuration file cannot be read: %w", err)
 	}
-	f := file{Config: Config{Settings: Defaults()}, dir: filepath.Dir(path), variable: variable, credentials: map[string]*yaml.Node{}}
+	f := file{Config: Config{Settings: settings}, dir: filepath.Dir(path), variable: variable, credentials: map[string]*yaml.Node{}}
 	root, err := parse(content)
 	if err == nil {
 		err = f.read(root)
@@ -74,7 +74,6 @@ func parse(content string) (*yaml.Node, error) {
 }
 
 func (f *file) read(root *yaml.Node) error {
-	s := &f.Settings
 	accounts := &yaml.Node{Line: root.Line}
 	err := mapping(map[string]reader{
 		"version": scalar(func(value string) error {
@@ -83,19 +82,7 @@ func (f *file) read(root *yaml.Node) error {
 			}
 			return nil
 		}),
-		"settings": mapping(map[string]reader{
-			"request_timeout_seconds": seconds(&s.RequestTimeout, 0.01),
-			"call_timeout_seconds":    seconds(&s.CallTimeout, 0.01),
-			"connection_idle_seconds": seconds(&s.ConnectionIdle, 0),
-			"max_results":             count(&s.MaxResults, 1),
-			"max_message_bytes":       count(&s.MaxMessageBytes, 1),
-			"max_attachment_bytes":    count(&s.MaxAttachmentBytes, 1),
-			"max_text_length":         count(&s.MaxTextLength, 1),
-			"max_thread_messages":     count(&s.MaxThreadMessages, 1),
-			"max_scan_messages":       count(&s.MaxScanMessages, 1),
-			"max_result_chars":        count(&s.MaxResultChars, 1000),
-			"pipeline_depth":          count(&s.PipelineDepth, 1),
-		}),
+		"settings":    mapping(f.Settings.readers()),
 		"credentials": f.readCredentials,
 		"accounts":    func(node *yaml.Node) error { accounts = node; return nil },
 	})(root)
@@ -186,6 +173,7 @@ func (f *file) readAccount(node *yaml.Node) error {
 		"credentials": scalar(useCredential),
 		"folders":     list(&a.Folders, `[INBOX, "[Gmail]/Sent Mail"]; leave the key out to allow all folders`),
 		"search":      scalar(a.setSearch),
+		"addresses":   a.readAddresses,
 	})(node)
 	switch {
 	case err != nil:
@@ -203,4 +191,16 @@ func (f *file) readAccount(node *yaml.Node) error {
 	a.defaultPort()
 	f.Accounts = append(f.Accounts, a)
 	return nil
+}
+
+// readAddresses takes a list, or the addresses in one value as the variable has them.
+func (a *Account) readAddresses(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		return a.setAddresses(node.Value)
+	}
+	var addresses []string
+	if err := list(&addresses, "[you@example.test, alias@example.test]")(node); err != nil {
+		return err
+	}
+	return a.setAddresses(strings.Join(addresses, ","))
 }

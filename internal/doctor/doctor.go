@@ -50,7 +50,7 @@ func Run(ctx context.Context, cfg config.Config, log *slog.Logger, out io.Writer
 	healthy := true
 	for _, account := range cfg.Accounts {
 		v := &visit{account: account, settings: cfg.Settings, out: out}
-		v.mail = mailbox.New(config.Config{Settings: cfg.Settings, Accounts: []config.Account{account}}, imapread.Options{Log: log, OnStage: v.passed})
+		v.mail = mailbox.New(config.Config{Settings: cfg.Settings, Accounts: []config.Account{account}}, nil, imapread.Options{Log: log, OnStage: v.passed})
 		healthy = v.examine(ctx) && healthy
 		v.mail.Close()
 	}
@@ -134,7 +134,7 @@ func (v *visit) search(ctx context.Context) (string, error) {
 	}
 	for _, m := range v.sample {
 		sender, subject := plainAddress.FindString(m.Header.Addresses("From")), m.Header.Text("Subject")
-		terms := query.And{query.Sender(sender)}
+		terms := query.And{query.People(query.SenderFields, sender)}
 		if word := plainWord.FindStringSubmatch(subject); word != nil && query.IsASCII(subject) {
 			terms = append(terms, query.Subject(word[1]))
 		}
@@ -153,7 +153,7 @@ func (v *visit) findAgain(ctx context.Context, m mailbox.Hit, terms query.Expr) 
 	if !slices.ContainsFunc(page.Hits, func(found mailbox.Hit) bool { return found.Ref == m.Ref }) {
 		return errMisses
 	}
-	if page, err = v.find(ctx, m.Folder, query.Sender(nobody)); err == nil && page.Total > 0 {
+	if page, err = v.find(ctx, m.Folder, query.People(query.SenderFields, nobody)); err == nil && page.Total > 0 {
 		return errIgnores
 	}
 	return err

@@ -75,8 +75,7 @@ func TestFailuresComeWithTheirFix(t *testing.T) {
 		"FAIL +certificate.*need `security: starttls`":                   {profile: "proton", variables: map[string]string{"IMAP_SECURITY": "tls"}},
 		`FAIL +certificate.*must be renewed`:                             {flaw: "expired"},
 		`FAIL +certificate.*the host name that the certificate is for`:   {flaw: "wrong-name"},
-		"FAIL +search +the server did not find.*`search: local`":         {quirks: []fake.Quirk{fake.EmptyTextSearch}},
-		"FAIL +search +the server ignores.*`search: local`":              {quirks: []fake.Quirk{fake.IgnoresHeaderTerms}},
+		"FAIL +search +the server did not find.*`search: local`":         {fault: &fake.Fault{On: `FROM "m.*SUBJECT`, Do: "rewrite", Find: `\* SEARCH.*\r`, With: "* SEARCH 1\r"}},
 		`FAIL +read.*server +NO Disk`:                                    {fault: &fake.Fault{On: `PEEK\[\]`, Do: "no", Text: "Disk trouble", Times: -1}},
 	} {
 		report, healthy := p.examine(t)
@@ -85,9 +84,11 @@ func TestFailuresComeWithTheirFix(t *testing.T) {
 	}
 }
 
-func TestLocalSearchCuresABrokenOne(t *testing.T) {
-	report, healthy := patient{quirks: []fake.Quirk{fake.EmptyTextSearch}, variables: map[string]string{"IMAP_SEARCH": "local"}}.examine(t)
-	assert.True(t, healthy, report)
+func TestABrokenSearchNeedsNoSetting(t *testing.T) {
+	for _, quirk := range []fake.Quirk{fake.EmptyTextSearch, fake.IgnoresHeaderTerms} {
+		report, healthy := patient{quirks: []fake.Quirk{quirk}}.examine(t)
+		assert.True(t, healthy, report)
+	}
 }
 
 func TestSmokePrintsOnlyCountsAndStatuses(t *testing.T) {

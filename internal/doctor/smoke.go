@@ -20,7 +20,7 @@ const smokeMessages = 5
 // Smoke lists each account's folders, searches a few messages in each and reads the
 // first. It prints only counts and statuses, so that its output can be shared.
 func Smoke(ctx context.Context, cfg config.Config, log *slog.Logger, out io.Writer) bool {
-	mail := mailbox.New(cfg, imapread.Options{Log: log})
+	mail := mailbox.New(cfg, nil, imapread.Options{Log: log})
 	defer mail.Close()
 	failures := 0
 	try := func(subject string, step func(context.Context) (string, error)) {

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"mcp-mail/internal/cache"
-	"mcp-mail/internal/failure"
 )
 
 // Command is the hidden first argument that makes the binary call Serve.
@@ -23,6 +22,9 @@ type File struct {
 	Data                       []byte
 	Name, ContentType, Charset string
 	Page                       int // 0, or a PDF page, from 1, that is wanted as an image
+	// ForSearch asks for the file's own words alone: no image, and none of the converter's remarks.
+	// A picture, a scan or a format that cannot be read then gives an empty document.
+	ForSearch bool
 }
 
 // Image is a picture, or a page of a PDF.
@@ -79,26 +81,41 @@ func New(program string) *Converter {
 	return converter
 }
 
+// Outcome is what became of one file.
+type Outcome struct {
+	Document
+	Err error // a *failure.Error
+}
+
 // Convert returns what can be read of a file. Its error is a *failure.Error.
 // The document's image is shared with later calls, and must not be changed.
 func (c *Converter) Convert(ctx context.Context, file File) (Document, error) {
-	key := cacheKey{
-		data:   sha256.Sum256(file.Data),
-		labels: sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d", file.Name, file.ContentType, file.Charset, file.Page)),
+	outcome := c.ConvertAll(ctx, []File{file})[0]
+	return outcome.Document, outcome.Err
+}
+
+// ConvertAll converts files one after another in the same child. If one of them ends it, the next gets a new one.
+func (c *Converter) ConvertAll(ctx context.Context, files []File) []Outcome {
+	worker := &worker{converter: c}
+	defer worker.stop()
+	outcomes := make([]Outcome, len(files))
+	for i, file := range files {
+		key := keyOf(file)
+		document, isKnown := c.recent.Get(key)
+		var err error
+		if !isKnown {
+			document, err = worker.convert(ctx, file)
+		}
+		if !isKnown && err == nil {
+			c.recent.Put(key, document)
+		}
+		outcomes[i] = Outcome{document, err}
 	}
-	if document, found := c.recent.Get(key); found {
-		return document, nil
-	}
-	select {
-	case c.running <- struct{}{}:
-		defer func() { <-c.running }()
-	case <-ctx.Done():
-		return Document{}, failure.From(ctx.Err())
-	}
-	document, err := c.inChild(ctx, file)
-	if err != nil {
-		return Document{}, err
-	}
-	c.recent.Put(key, document)
-	return document, nil
+	return outcomes
+}
+
+func keyOf(file File) cacheKey {
+	data := file.Data
+	file.Data = nil
+	return cacheKey{data: sha256.Sum256(data), labels: sha256.Sum256(fmt.Appendf(nil, "%#v", file))}
 }

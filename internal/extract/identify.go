@@ -14,23 +14,24 @@ type format struct {
 	description string
 	labels      []string                  // media types and extensions
 	read        func(File, *output) error // nil for PDF, whose engine has to be started
+	hasNoText   bool
 }
 
 var (
-	pdfFormat   = format{"a PDF", []string{"application/pdf", ".pdf"}, nil}
-	plainFormat = format{"text", []string{"text/plain", "text/csv", "application/json", "application/xml", ".txt", ".csv", ".tsv", ".json", ".xml", ".md", ".log"}, readPlain}
+	pdfFormat   = format{"a PDF", []string{"application/pdf", ".pdf"}, nil, false}
+	plainFormat = format{"text", []string{"text/plain", "text/csv", "application/json", "application/xml", ".txt", ".csv", ".tsv", ".json", ".xml", ".md", ".log"}, readPlain, false}
 
 	// These start with a signature, so their content decides.
 	binaryFormats = []format{
 		pdfFormat,
-		{"an image", []string{"image/png", "image/jpeg", "image/gif", "image/webp", ".png", ".jpg", ".jpeg", ".gif", ".webp"}, readImage},
-		{"an office document or ZIP archive", []string{"application/zip", ".zip", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp"}, readArchive},
+		{"an image", []string{"image/png", "image/jpeg", "image/gif", "image/webp", ".png", ".jpg", ".jpeg", ".gif", ".webp"}, readImage, true},
+		{"an office document or ZIP archive", []string{"application/zip", ".zip", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp"}, readArchive, false},
 	}
 	// These can only be guessed from content, so their labels come first.
 	textFormats = []format{
-		{"a calendar", []string{"text/calendar", "application/ics", ".ics"}, readCalendar},
-		{"a mail", []string{"message/rfc822", "message/global", ".eml"}, readMail},
-		{"HTML", []string{"text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"}, readHTML},
+		{"a calendar", []string{"text/calendar", "application/ics", ".ics"}, readCalendar, false},
+		{"a mail", []string{"message/rfc822", "message/global", ".eml"}, readMail, false},
+		{"HTML", []string{"text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"}, readHTML, false},
 		plainFormat,
 	}
 
@@ -80,14 +81,14 @@ func identify(file File) format {
 	case slices.Contains(byContent, "application/x-ole-storage") && bytes.Contains(file.Data, []byte(encryptedPackage)):
 		return refused(protected("an Office document"))
 	case bytes.HasPrefix(head, []byte(tnefSignature)):
-		return refused(unsupported("an Outlook container (winmail.dat)"))
+		return unreadable("an Outlook container (winmail.dat)")
 	case known:
-		return refused(unsupported(description))
+		return unreadable(description)
 	case isText:
 		kind, _ := labelled(textFormats, byContent...)
 		return kind
 	}
-	return refused(unsupported("a file of type " + byContent[0]))
+	return unreadable("a file of type " + byContent[0])
 }
 
 // labelled returns the format of the first label that has one.
@@ -101,6 +102,26 @@ func labelled(formats []format, labels ...string) (format, bool) {
 	}
 	return format{}, false
 }
+
+func unreadable(description string) format {
+	kind := refused(unsupported(description))
+	kind.hasNoText = true
+	return kind
+}
+
+// MayHoldText reports whether a file with these labels is worth downloading to search it. Only its content can tell
+// for sure, so this rules out just what is plainly a picture, a sound, a film or a program.
+func MayHoldText(name, contentType string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	if _, isDocument := labelled(slices.Concat(textFormats, binaryFormats[:1], binaryFormats[2:]), extension); isDocument {
+		return true
+	}
+	family, _, _ := strings.Cut(contentType, "/")
+	return !slices.Contains([]string{"image", "audio", "video", "font"}, family) && !slices.Contains(textless, extension)
+}
+
+var textless = strings.Fields(".png .jpg .jpeg .gif .webp .heic .tif .tiff .bmp .mp3 .m4a .wav .ogg .mp4 .mov .avi " +
+	".exe .dll .dmg .iso")
 
 func refused(reason error) format {
 	return format{read: func(File, *output) error { return reason }}

@@ -7,6 +7,7 @@ const (
 	maxChildren  = 2
 	timeLimit    = 20 * time.Second
 	startLimit   = 40 * time.Second // for compiling the PDF engine, before timeLimit begins
+	orphanLimit  = startLimit + timeLimit + time.Second
 	maxMemory    = 768 << 20
 	maxPDFMemory = 2 * maxInflated // within maxMemory; PDFium needs twice a stream's size to inflate it
 

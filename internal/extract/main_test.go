@@ -2,6 +2,7 @@ package extract
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"encoding/gob"
 	"fmt"
@@ -42,12 +43,19 @@ func TestMain(m *testing.M) {
 
 // standIn is the test binary as a child that does what the file's name says.
 func standIn() {
-	question, err := receive(os.Stdin)
-	if err != nil {
-		log.Fatal(err)
+	stdin := bufio.NewReader(os.Stdin)
+	name := fmt.Sprint(os.Getpid(), time.Now().UnixNano()) // differs for each child
+	for {
+		question, err := receive(stdin)
+		if err != nil {
+			log.Fatal(err)
+		}
+		answerAsStandIn(question, name)
 	}
+}
+
+func answerAsStandIn(question request, text string) {
 	fmt.Println()
-	text := fmt.Sprint(os.Getpid(), time.Now().UnixNano()) // differs for each child
 	switch question.File.Name {
 	case "hang":
 		_, _ = io.Copy(io.Discard, os.Stdin)

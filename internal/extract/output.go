@@ -14,9 +14,10 @@ import (
 // output collects a document. All text leaves through finish, which bounds and cleans it.
 type output struct {
 	Document
-	text   strings.Builder
-	inList bool
-	inline bool // for a table cell or a note, where Markdown has no blocks
+	text      strings.Builder
+	forSearch bool // see File.ForSearch
+	inList    bool
+	inline    bool // for a table cell or a note, where Markdown has no blocks
 }
 
 func (o *output) finish() Document {
@@ -27,7 +28,7 @@ func (o *output) finish() Document {
 	cleaned := markdown.FromPlain(text) // as a whole, since a link's two halves may lie far apart
 	o.Markdown = cleaned.Markdown
 	o.HiddenChars += cleaned.HiddenChars
-	if o.Markdown == "" {
+	if o.Markdown == "" && !o.forSearch {
 		o.Markdown = "[The file has no visible text.]"
 	}
 	return o.Document

@@ -31,6 +31,7 @@ func (e *pdfEngine) readPages(file File, out *output) error {
 	if err != nil {
 		return err
 	}
+	defer func() { _, _ = e.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: opened.Document}) }()
 	count, err := e.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
 	if err != nil {
 		return err
@@ -46,9 +47,12 @@ func (e *pdfEngine) readPages(file File, out *output) error {
 	readable := 0
 	for number := first; number <= last && !out.full() && !e.memory.exhausted; number++ {
 		page := requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: number - 1}}
-		out.heading(2, fmt.Sprintf("Page %d of %d", number, out.Pages))
+		if !out.forSearch {
+			out.heading(2, fmt.Sprintf("Page %d of %d", number, out.Pages))
+		}
 		if err = e.readPage(page, number == file.Page, out); err != nil {
 			out.paragraph("[This page is damaged, and could not be read in full.]")
+			out.Shortened = out.Shortened || out.forSearch
 			continue
 		}
 		readable++
@@ -65,7 +69,11 @@ func (e *pdfEngine) readPage(page requests.Page, wantImage bool, out *output) er
 	if err != nil {
 		return err
 	}
-	if out.converted(text); text.Markdown == "" {
+	out.converted(text)
+	if out.forSearch {
+		return e.readAnnotations(page, out)
+	}
+	if text.Markdown == "" {
 		out.paragraph(fmt.Sprintf("[This page has no text, and may be a scan. `page: %d` returns it as an image.]", number))
 	}
 	if wantImage || text.Markdown == "" && out.Image == nil {

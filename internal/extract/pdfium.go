@@ -15,7 +15,7 @@ import (
 )
 
 // pdfEngine is PDFium in a WebAssembly sandbox, with no files and no network.
-// It lasts as long as the child process, so nothing in it is closed for its own sake.
+// It lasts as long as the child process.
 type pdfEngine struct {
 	pdfium.Pdfium
 	memory *pdfMemory

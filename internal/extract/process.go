@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
+	"fmt"
 	"io"
 	"os/exec"
 	"time"
@@ -12,7 +13,7 @@ import (
 	"mcp-mail/internal/failure"
 )
 
-// The parent sends a request, and then the file's bytes, of which gob would make a copy.
+// For each file, the parent sends a request and then the file's bytes, of which gob would make a copy.
 // The child answers with one byte when it is ready to start on the file, and then with a reply.
 type (
 	request struct {
@@ -29,28 +30,68 @@ type (
 // exitOutOfMemory is the status of a child that has passed maxMemory.
 const exitOutOfMemory = 3
 
-// inChild converts a file in a process that has ended when it returns.
-func (c *Converter) inChild(ctx context.Context, file File) (Document, error) {
+// worker has at most one child at a time, which it starts when it needs one.
+type worker struct {
+	converter *Converter
+	child     *exec.Cmd // nil while none runs
+	stdin     io.Writer
+	stdout    io.Reader
+	kill      context.CancelFunc
+}
+
+func (w *worker) start(ctx context.Context) error {
+	select {
+	case w.converter.running <- struct{}{}:
+	case <-ctx.Done():
+		return failure.From(ctx.Err())
+	}
 	life, kill := context.WithCancel(ctx)
-	defer kill()
-	child := exec.CommandContext(life, c.Program, Command)
-	child.Env = []string{"GOTRACEBACK=none"} // nothing is inherited, and a crash dumps no core
-	stdin, inErr := child.StdinPipe()
-	stdout, outErr := child.StdoutPipe()
-	if err := errors.Join(inErr, outErr, child.Start()); err != nil {
-		if ctx.Err() != nil {
-			return Document{}, failure.From(ctx.Err())
+	w.kill = kill
+	w.child = exec.CommandContext(life, w.converter.Program, Command)
+	w.child.Env = []string{"GOTRACEBACK=none"} // nothing is inherited, and a crash dumps no core
+	var inErr, outErr error
+	w.stdin, inErr = w.child.StdinPipe()
+	w.stdout, outErr = w.child.StdoutPipe()
+	err := errors.Join(inErr, outErr, w.child.Start())
+	if err == nil {
+		return nil
+	}
+	w.stop()
+	if ctx.Err() != nil {
+		return failure.From(ctx.Err())
+	}
+	return failure.New(failure.ServerError,
+		"the converter could not be started. Restart mcp-mail, or use get_attachment.").Because(err)
+}
+
+// stop ends the child, if one runs, and returns its exit status.
+func (w *worker) stop() int {
+	child := w.child
+	if child == nil {
+		return 0
+	}
+	w.child = nil
+	w.kill()
+	_ = child.Wait() // the status tells why it ended
+	<-w.converter.running
+	return child.ProcessState.ExitCode()
+}
+
+func (w *worker) convert(ctx context.Context, file File) (Document, error) {
+	if w.child == nil {
+		if err := w.start(ctx); err != nil {
+			return Document{}, err
 		}
-		return Document{}, failure.New(failure.ServerError, "the converter could not be started. Restart mcp-mail, or use get_attachment.").Because(err)
+	}
+	limit := time.AfterFunc(startLimit, w.kill)
+	question := request{File: file, CodeDir: w.converter.CodeDir}
+	answer, err := exchange(w.stdin, w.stdout, question, func() { limit.Reset(w.converter.TimeLimit) })
+	timedOut := !limit.Stop()
+	if err == nil && answer.Failure == nil && !timedOut {
+		return answer.Document, nil
 	}
 
-	limit := time.AfterFunc(startLimit, kill)
-	defer limit.Stop()
-	answer, err := exchange(stdin, stdout, request{File: file, CodeDir: c.CodeDir}, func() { limit.Reset(c.TimeLimit) })
-	timedOut := life.Err() != nil
-	kill()
-	exit := child.Wait()
-
+	status := w.stop() // after any trouble, the next file gets a fresh child
 	switch {
 	case err == nil && answer.Failure != nil:
 		return Document{}, answer.Failure
@@ -59,11 +100,13 @@ func (c *Converter) inChild(ctx context.Context, file File) (Document, error) {
 	case ctx.Err() != nil:
 		return Document{}, failure.From(ctx.Err())
 	case timedOut:
-		return Document{}, failure.New(failure.Timeout, "converting the attachment took over %s. For a PDF, ask for one `page`; otherwise use get_attachment.", c.TimeLimit)
-	case child.ProcessState.ExitCode() == exitOutOfMemory:
+		return Document{}, failure.New(failure.Timeout, "converting the attachment took over %s. "+
+			"For a PDF, ask for one `page`; otherwise use get_attachment.", w.converter.TimeLimit)
+	case status == exitOutOfMemory:
 		return Document{}, outOfMemory(maxMemory)
 	}
-	return Document{}, failure.New(failure.Unsupported, "the converter stopped on this attachment, which may be damaged."+nextStep).Because(errors.Join(err, exit))
+	return Document{}, failure.New(failure.Unsupported, "the converter stopped on this attachment, which may be "+
+		"damaged."+nextStep).Because(fmt.Errorf("exit status %d: %w", status, err))
 }
 
 func exchange(stdin io.Writer, stdout io.Reader, question request, onReady func()) (answer reply, err error) {

@@ -66,6 +66,16 @@ func TestBrokenChild(t *testing.T) {
 	requireFailure(t, err, failure.ServerError, "could not be started")
 }
 
+func TestFilesShareAChildUntilOneCrashesIt(t *testing.T) {
+	files := []File{{Name: "a"}, {Name: "b"}, {Name: "crash"}, {Name: "c"}}
+	outcomes := standInConverter(t).ConvertAll(t.Context(), files)
+	require.NotEmpty(t, outcomes[0].Markdown)
+	assert.Equal(t, outcomes[0], outcomes[1])
+	requireFailure(t, outcomes[2].Err, failure.Unsupported, "get_attachment")
+	require.NoError(t, outcomes[3].Err)
+	assert.NotEqual(t, outcomes[0].Markdown, outcomes[3].Markdown)
+}
+
 func TestThirdConversionWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		converter := New("never-started")

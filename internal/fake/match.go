@@ -63,7 +63,7 @@ func all[T any](items []T, holds func(T) bool) bool {
 }
 
 func (p Profile) matchesHeader(m *Message, name, term string) bool {
-	ownKey := name == "From" || name == "To" || name == "Cc" || name == "Subject"
+	ownKey := name == "From" || name == "To" || name == "Cc" || name == "Bcc" || name == "Subject"
 	switch {
 	case ownKey && p.Has(IgnoresHeaderTerms):
 		return true

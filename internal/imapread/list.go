@@ -59,13 +59,14 @@ func (l *List) absorb() bool {
 	}
 	l.Folders, l.Garbled = foldersFrom(reply.Folders), reply.Garbled
 
+	canAsk := l.reader.Offers("SPECIAL-USE") && l.reader.Offers("LIST-EXTENDED")
 	hasRoles := slices.ContainsFunc(l.Folders, Folder.hasRole)
 	switch {
 	case l.asksForRoles && hasRoles:
 		l.reader.roles = rolesOnRequest
 	case l.asksForRoles:
 		l.reader.roles = rolesInPlainList
-	case !hasRoles && l.reader.roles == rolesUntried && l.reader.offers("SPECIAL-USE", "LIST-EXTENDED"):
+	case !hasRoles && l.reader.roles == rolesUntried && canAsk:
 		l.asksForRoles = true
 		return false
 	}
@@ -73,9 +74,3 @@ func (l *List) absorb() bool {
 }
 
 func (f Folder) hasRole() bool { return slices.ContainsFunc(specialUse, f.Has) }
-
-// offers reports whether the connection that is in use has all of some capabilities.
-func (r *Reader) offers(capabilities ...string) bool {
-	lacks := func(capability string) bool { return !r.active.wire.Offers(capability) }
-	return r.active != nil && !slices.ContainsFunc(capabilities, lacks)
-}

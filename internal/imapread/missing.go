@@ -80,8 +80,8 @@ func (f *Fetch[T]) absorb() bool {
 	return false
 }
 
-// needsFreshOpening reports whether rows from a folder that was open already have to be fetched again. Dovecot answers a FETCH
-// before it looks for changes, so they stand only if it found none.
+// needsFreshOpening reports whether rows from a folder that was open already have to be fetched again. Dovecot
+// answers a FETCH before it looks for changes, so they stand only if it found none.
 func (f *Fetch[T]) needsFreshOpening() bool {
 	lacksRows := func(p *fetchPiece[T]) bool { return len(p.rows) < len(p.uids) }
 	j := f.job

@@ -12,7 +12,7 @@ import (
 )
 
 // probePatience is the longest that a probe may hold up an answer.
-const probePatience = 1200 * time.Millisecond
+const probePatience = time.Second
 
 // pipeline keeps up to a number of commands in flight on a connection.
 type pipeline struct {

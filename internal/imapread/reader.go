@@ -8,6 +8,7 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"slices"
 	"time"
 
 	"mcp-mail/internal/auth"
@@ -40,6 +41,7 @@ type Reader struct {
 	hangUps int // in this operation
 
 	// What the server has shown of itself.
+	capabilities   []string // of the latest connection
 	roles          rolesSource
 	mixesSearches  bool // the replies to two searches in one folder cannot be told apart
 	throttledUntil time.Time
@@ -91,6 +93,9 @@ func (r *Reader) Close() {
 	default:
 	}
 }
+
+// Offers reports whether the server had a capability when it was last used.
+func (r *Reader) Offers(capability string) bool { return slices.Contains(r.capabilities, capability) }
 
 // live returns the kept connection, or nil if there is none or it has ended.
 func (r *Reader) live() *connection {

@@ -136,6 +136,9 @@ func (r *Reader) send(ctx context.Context, a *attempt) {
 	}
 	c.run(ctx, a.jobs, a.depth)
 	a.connErr = c.wire.Err()
+	if c.wire.KnowsCapabilities() {
+		r.capabilities = c.wire.Capabilities()
+	}
 	if a.connErr == nil {
 		return
 	}

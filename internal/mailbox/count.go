@@ -34,9 +34,10 @@ func (s *Service) Count(ctx context.Context, filter Filter, groupBy string) (Tal
 		groups  search.Groups
 	}
 	byAccount, gaps := inEach(ctx, t, t.newRuns(), func(ctx context.Context, run *search.Run) (counted, []search.Gap) {
-		found, gaps := find(ctx, run, filter, nil)
-		groups, countGaps := search.Count(ctx, run, found.matches, groupBy)
-		return counted{found.matches.Less(countGaps), groups}, append(gaps, countGaps...)
+		found, gaps := search.Find(ctx, run, filter.question(nil))
+		found, siftGaps := search.Settle(ctx, run, found)
+		groups, countGaps := search.Count(ctx, run, found.Matches, groupBy)
+		return counted{found.Matches.Less(countGaps), groups}, slices.Concat(gaps, siftGaps, countGaps)
 	})
 
 	var tally Tally

@@ -1,7 +1,6 @@
 package mailbox
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -18,17 +17,8 @@ type Filter struct {
 	Expr    query.Expr
 }
 
-// found is the matches of a Filter in one account.
-type found struct {
-	queried []account.Folder
-	matches search.Set
-}
-
-func find(ctx context.Context, run *search.Run, filter Filter, leftOut []search.Gap) (found, []search.Gap) {
-	question := search.Question{Scope: filter.Scope, Expr: filter.Expr, LeftOut: leftOut}
-	selection, gaps := search.Select(ctx, run, question)
-	matches, refineGaps := search.Refine(ctx, run, selection)
-	return found{selection.Queried, matches}, append(gaps, refineGaps...)
+func (f Filter) question(leftOut []search.Gap) search.Question {
+	return search.Question{Scope: f.Scope, Expr: f.Expr, LeftOut: leftOut}
 }
 
 // An offset counts from the first page, so later pages must see the folders as that page did.
@@ -41,13 +31,13 @@ const (
 // earlierPage is what a page of a search leaves for the next, in one account.
 type earlierPage struct {
 	leftOut []search.Gap // the folders that failed
-	found   found        // empty if the answer had gaps, or was too large
+	found   search.Found // empty if the answer had gaps, or was too large
 	foundAt time.Time
 }
 
 func newPageCache() *cache.Cache[string, earlierPage] {
 	limits := cache.Limits{Lifetime: leftOutLifetime, Entries: 64, Cost: maxCachedUIDs}
-	return cache.New[string](limits, func(page earlierPage) int { return page.found.matches.Count() })
+	return cache.New[string](limits, func(page earlierPage) int { return page.found.Matches.Count() })
 }
 
 func (f Filter) cacheKey(a *account.Account) string {
@@ -55,5 +45,5 @@ func (f Filter) cacheKey(a *account.Account) string {
 }
 
 func (p earlierPage) hasFreshMatches() bool {
-	return p.found.matches != nil && time.Since(p.foundAt) < matchesLifetime
+	return p.found.Matches != nil && time.Since(p.foundAt) < matchesLifetime
 }

@@ -15,6 +15,7 @@ import (
 	"mcp-mail/internal/config"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/search"
 )
 
 // maxOperations is how many operations run at once, over all accounts.
@@ -22,14 +23,15 @@ const maxOperations = 4
 
 // Service reads the configured accounts.
 type Service struct {
-	accounts []*account.Account
-	slots    chan struct{} // one for each operation that is running
-	earlier  *cache.Cache[string, earlierPage]
+	accounts  []*account.Account
+	converter search.Converter
+	slots     chan struct{} // one for each operation that is running
+	earlier   *cache.Cache[string, earlierPage]
 }
 
 // New returns a service. It opens no connection.
-func New(cfg config.Config, options imapread.Options) *Service {
-	s := &Service{slots: make(chan struct{}, maxOperations), earlier: newPageCache()}
+func New(cfg config.Config, converter search.Converter, options imapread.Options) *Service {
+	s := &Service{converter: converter, slots: make(chan struct{}, maxOperations), earlier: newPageCache()}
 	for _, configured := range cfg.Accounts {
 		s.accounts = append(s.accounts, account.New(configured, cfg.Settings, options))
 	}

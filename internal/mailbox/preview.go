@@ -10,7 +10,6 @@ import (
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/imapread"
-	"mcp-mail/internal/query"
 )
 
 const (
@@ -30,7 +29,7 @@ type Preview struct {
 	Note            string // why something is missing
 }
 
-func previewOf(row imapread.Row, beginning account.Beginning, words []query.Word) *Preview {
+func previewOf(row imapread.Row, beginning account.Beginning, words []string) *Preview {
 	preview := &Preview{}
 	if errors.Is(beginning.Err, imapread.ErrGone) {
 		preview.Note = "The message was moved or deleted before its text could be read."
@@ -64,7 +63,7 @@ func undecorated(text string) string {
 }
 
 // excerpt returns the start of a text, or the place of the first word if that lies further on.
-func excerpt(text string, words []query.Word) string {
+func excerpt(text string, words []string) string {
 	runes := []rune(text)
 	start := 0
 	if at := firstMatch(text, words); at > previewChars-leadInChars && len(runes) > previewChars {
@@ -82,11 +81,11 @@ func excerpt(text string, words []query.Word) string {
 }
 
 // firstMatch returns the character at which the first word occurs, or 0.
-func firstMatch(text string, words []query.Word) int {
+func firstMatch(text string, words []string) int {
 	if len(words) == 0 {
 		return 0
 	}
-	before, _, found := strings.Cut(strings.Map(unicode.ToLower, text), strings.Map(unicode.ToLower, string(words[0])))
+	before, _, found := strings.Cut(strings.Map(unicode.ToLower, text), strings.Map(unicode.ToLower, words[0]))
 	if !found {
 		return 0
 	}

@@ -27,7 +27,8 @@ type Page struct {
 	Folder     string // as the server names it; "" for the whole account
 	Queried    []string
 	Total      int
-	NextOffset int // 0 on the last page
+	HasMore    bool // the work stopped when the page was full, so Total is only the matches so far
+	NextOffset int  // 0 on the last page
 	Hits       []Hit
 	search.Coverage
 }
@@ -86,7 +87,7 @@ type attempt struct {
 // ranked is the matches of one account, and the first of them.
 type ranked struct {
 	earlierPage
-	hits []search.Hit
+	search.Ranking
 }
 
 func (request Search) attempt(ctx context.Context, t team, before map[string]earlierPage) attempt {
@@ -97,7 +98,7 @@ func (request Search) attempt(ctx context.Context, t team, before map[string]ear
 	})
 	var hits []search.Hit
 	for _, a := range t.accounts {
-		hits = append(hits, byAccount[a.Name].hits...)
+		hits = append(hits, byAccount[a.Name].Hits...)
 	}
 	hits = sort.First(hits)
 	hits = hits[min(request.Offset, len(hits)):]
@@ -112,12 +113,13 @@ func (request Search) attempt(ctx context.Context, t team, before map[string]ear
 	after := map[string]earlierPage{}
 	for _, a := range t.accounts {
 		own := byAccount[a.Name]
-		matches := own.found.matches.Less(ofAccount(failures, a))
+		matches := own.Matches.Less(ofAccount(failures, a))
 		answered += len(matches)
 		page.Total += matches.Count()
+		page.HasMore = page.HasMore || len(matches) > 0 && !own.IsAll
 		after[a.Name] = own.after(ofAccount(gaps, a))
 	}
-	if next := request.Offset + len(hits); len(hits) > 0 && next < page.Total {
+	if next := request.Offset + len(hits); len(hits) > 0 && (next < page.Total || page.HasMore) {
 		page.NextOffset = next
 	}
 	var err error
@@ -131,12 +133,11 @@ func (request Search) rank(
 ) (ranked, []search.Gap) {
 	var gaps []search.Gap
 	if !page.hasFreshMatches() {
-		page.found, gaps = find(ctx, run, request.Filter, page.leftOut)
+		page.found, gaps = search.Find(ctx, run, request.question(page.leftOut))
 		page.foundAt = time.Now()
 	}
-	hits, orderGaps := search.Order(ctx, run, page.found.matches, sort)
-	page.found.matches = page.found.matches.Less(orderGaps)
-	return ranked{page, hits}, append(gaps, orderGaps...)
+	ranking, orderGaps := search.Rank(ctx, run, page.found, sort)
+	return ranked{page, ranking}, append(gaps, orderGaps...)
 }
 
 func wasRebuilt(gap search.Gap) bool { return failure.Is(gap.Err, failure.UIDValidityChanged) }
@@ -144,8 +145,8 @@ func wasRebuilt(gap search.Gap) bool { return failure.Is(gap.Err, failure.UIDVal
 // after returns what the next page, or the next attempt, starts from. A folder that was rebuilt is searched anew.
 func (p earlierPage) after(gaps []search.Gap) earlierPage {
 	p.leftOut = slices.DeleteFunc(search.OfKind(gaps, search.FolderFailed), wasRebuilt)
-	if search.Assess(gaps).Partial || p.found.matches.Count() > maxCachedUIDs {
-		p.found = found{}
+	if search.Assess(gaps).Partial || p.found.Matches.Count() > maxCachedUIDs {
+		p.found = search.Found{}
 	}
 	return p
 }
@@ -153,7 +154,7 @@ func (p earlierPage) after(gaps []search.Gap) earlierPage {
 func (request Search) emptyPage(t team, byAccount map[string]ranked) Page {
 	page := Page{Folder: request.Scope.Folder}
 	for _, a := range t.accounts {
-		for _, folder := range byAccount[a.Name].found.queried {
+		for _, folder := range byAccount[a.Name].found.Queried {
 			page.Queried = append(page.Queried, t.qualify(a, folder.Name))
 		}
 	}
@@ -180,7 +181,7 @@ func (request Search) describe(
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run *search.Run) bool { return wanted[run.Account.Name] == nil })
 	described, gaps := inEach(ctx, t, runs, func(ctx context.Context, run *search.Run) (search.Table[Hit], []search.Gap) {
 		name := run.Account.Name
-		return describeHits(ctx, run, byAccount[name].found.matches.Where(wanted[name].Has), request)
+		return describeHits(ctx, run, byAccount[name].Matches.Where(wanted[name].Has), request)
 	})
 
 	var shown []Hit

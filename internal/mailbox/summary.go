@@ -26,8 +26,6 @@ func summaryItems() imapread.Items {
 	return imapread.Items{Flags: true, Received: true, Size: true, Fields: summaryFields}
 }
 
-func wholeRow(_ string, row imapread.Row) imapread.Row { return row }
-
 func summaryOf(a *account.Account, in search.InFolder, row imapread.Row) Summary {
 	ref := account.Ref{Folder: in.Folder.Name, UID: row.UID, UIDValidity: in.UIDValidity}
 	return Summary{a.Name, ref, row.Metadata, row.Header}
@@ -39,7 +37,7 @@ func describeHits(
 ) (search.Table[Hit], []search.Gap) {
 	items := summaryItems()
 	items.Structure = request.Preview
-	rows, gaps := search.Fetch(ctx, run, wanted, items, wholeRow)
+	rows, gaps := search.Fetch(ctx, run, wanted, items, search.WholeRow)
 
 	var hits []Hit
 	var described []account.Described
@@ -57,7 +55,7 @@ func describeHits(
 		}
 	}
 	if request.Preview {
-		words := query.Leaves[query.Word](request.Expr)
+		words := query.Texts(request.Expr)
 		for i, beginning := range run.Account.Beginnings(ctx, described) {
 			hits[i].Preview = previewOf(described[i].Row, beginning, words)
 			if beginning.Err != nil && !errors.Is(beginning.Err, imapread.ErrGone) {

@@ -35,7 +35,7 @@ func (t team) isSeveral() bool { return len(t.accounts) > 1 }
 func (t team) newRuns() []*search.Run {
 	runs := make([]*search.Run, len(t.accounts))
 	for i, a := range t.accounts {
-		runs[i] = search.NewRun(a, max(1, a.Settings.MaxScanMessages/len(t.accounts)))
+		runs[i] = search.NewRun(a, t.service.converter, max(1, a.Settings.MaxScanMessages/len(t.accounts)))
 	}
 	return runs
 }
@@ -92,10 +92,21 @@ func ofAccount(gaps []search.Gap, a *account.Account) []search.Gap {
 	return slices.DeleteFunc(slices.Clone(gaps), func(gap search.Gap) bool { return gap.Account != a.Name })
 }
 
-// assess fails if no folder of any account has answered. An error names its account only where there are several.
+// assess fails if no account has a folder that was named, or if no folder has answered. An error names its account
+// only where there are several.
 func (t team) assess(answered int, gaps []search.Gap) (search.Coverage, error) {
-	if answered == 0 {
-		return search.Coverage{}, search.FirstFailure(gaps)
+	lacking := map[string]map[string]bool{} // the accounts, by folder name
+	for _, gap := range search.OfKind(gaps, search.NoSuchFolder) {
+		if lacking[gap.Folder] == nil {
+			lacking[gap.Folder] = map[string]bool{}
+		}
+		lacking[gap.Folder][gap.Account] = true
+		if len(lacking[gap.Folder]) == len(t.accounts) {
+			return search.Coverage{}, gap.Err
+		}
+	}
+	if err := search.FirstFailure(gaps); answered == 0 && err != nil {
+		return search.Coverage{}, err
 	}
 	coverage := search.Assess(gaps)
 	if !t.isSeveral() {

@@ -42,7 +42,7 @@ func (s *Service) Thread(ctx context.Context, request ThreadRequest) (Thread, er
 		return Thread{}, err
 	}
 	defer unlock()
-	run := search.NewRun(a, a.Settings.MaxScanMessages)
+	run := search.NewRun(a, s.converter, a.Settings.MaxScanMessages)
 	trail, gaps, err := search.Trace(ctx, run, request.Start, request.AllFolders)
 	if err != nil {
 		return Thread{}, err

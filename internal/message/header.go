@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"mcp-mail/internal/sanitize"
@@ -107,7 +108,7 @@ func (h Header) Addresses(name string) string {
 // Decoded returns a field as results show it: by Addresses if it holds addresses, and else by Text.
 func (h Header) Decoded(name string) string {
 	switch name {
-	case "From", "To", "Cc", "Bcc", "Reply-To":
+	case "From", "To", "Cc", "Bcc", "Reply-To", "Delivered-To", "X-Original-To":
 		return h.Addresses(name)
 	}
 	return h.Text(name)
@@ -129,6 +130,31 @@ func (h Header) Sender() string {
 	}
 	return strings.ToLower(decoded)
 }
+
+// AddressesIn returns the addresses in a decoded field, in lower case. One inside a name or a comment does not count.
+func AddressesIn(text string) (addresses []string) {
+	for entry := range strings.SplitSeq(aside.ReplaceAllString(text, ""), ",") {
+		found := bracketedAddress.FindAllString(entry, -1)
+		if found == nil {
+			found = bareAddress.FindAllString(entry, -1)
+		}
+		for _, address := range found {
+			addresses = append(addresses, strings.ToLower(strings.Trim(address, "<>")))
+		}
+	}
+	return addresses
+}
+
+// IsBulk reports whether a list or a program sent the mail (RFC 2369, 2919 and 3834).
+func (h Header) IsBulk() bool {
+	precedence, _ := splitField(h.Get("Precedence"))
+	automatic, _ := splitField(h.Get("Auto-Submitted"))
+	return h.Get("List-Id") != "" || h.Get("List-Unsubscribe") != "" ||
+		slices.Contains([]string{"bulk", "list", "junk"}, precedence) || automatic != "" && automatic != "no"
+}
+
+// BulkFields are the fields that IsBulk reads.
+var BulkFields = []string{"List-Id", "List-Unsubscribe", "Precedence", "Auto-Submitted"}
 
 var bracketedID = regexp.MustCompile(`<[^<>]+>`)
 

@@ -11,6 +11,7 @@ const (
 	Seen      = `\Seen`
 	Flagged   = `\Flagged`
 	Answered  = `\Answered`
+	Draft     = `\Draft`
 	Deleted   = `\Deleted`
 	Recent    = `\Recent`
 	Important = "$Important"

@@ -1,20 +1,70 @@
 package query
 
-// HasAttachment holds for mail with a part that is not body text.
-type HasAttachment struct{}
+import (
+	"slices"
+	"strconv"
+
+	"mcp-mail/internal/message"
+)
+
+// byParts is what the terms about attachments share: IMAP has no key for them, and the structure decides.
+type byParts struct{}
+
+func (byParts) Form(Abilities) Form { return LocalOnly() }
+func (byParts) Needs() Needs        { return Needs{Parts: true} }
+
+func anyAttachment(m Message, holds func(*message.Part) bool) Truth {
+	if m.Parts == nil {
+		return Unknown
+	}
+	return TruthOf(slices.ContainsFunc(m.Parts.Attachments(), holds))
+}
+
+// HasAttachment holds for mail with a file that a person attached.
+type HasAttachment struct{ byParts }
 
 func (HasAttachment) String() string { return "has:attachment" }
-
-// Form implements Term. IMAP has no key for attachments.
-func (HasAttachment) Form(Abilities) Form { return LocalOnly() }
-
-// Needs implements Term.
-func (HasAttachment) Needs() Needs { return Needs{Parts: true} }
 
 // Test implements Term.
 func (HasAttachment) Test(m Message) Truth {
 	if m.Parts == nil {
 		return Unknown
 	}
-	return TruthOf(len(m.Parts.Attachments()) > 0)
+	return TruthOf(len(m.Parts.AttachedFiles()) > 0)
+}
+
+type hasInvitation struct{ byParts }
+
+func (hasInvitation) String() string       { return "has:invitation" }
+func (hasInvitation) Test(m Message) Truth { return anyAttachment(m, (*message.Part).IsCalendar) }
+
+// filename holds when an attachment's name has a text.
+type filename struct {
+	byParts
+	text string
+}
+
+func (t filename) String() string { return "filename:" + strconv.Quote(t.text) }
+
+func (t filename) Test(m Message) Truth {
+	return anyAttachment(m, func(part *message.Part) bool { return containsLoosely(part.Filename, t.text) })
+}
+
+// Content holds when the text of an attachment has a word or a phrase.
+type Content string
+
+func (t Content) String() string { return "content:" + strconv.Quote(string(t)) }
+
+// Form implements Term.
+func (Content) Form(Abilities) Form { return LocalOnly() }
+
+// Needs implements Term.
+func (Content) Needs() Needs { return Needs{Parts: true, Files: true} }
+
+// Test implements Term.
+func (t Content) Test(m Message) Truth {
+	if m.Parts != nil && len(m.Parts.Attachments()) == 0 {
+		return No
+	}
+	return m.Files.has(func(text string) bool { return containsLoosely(visible(text), visible(string(t))) })
 }

@@ -18,6 +18,15 @@ type Plan struct {
 	Unsure Expr
 	// Caveats say why the answer may not be exact.
 	Caveats []error
+	// Names are those that the expression asks for, and does not exclude.
+	Names []SoughtName
+}
+
+// SoughtName is a name that a plan asks for.
+type SoughtName struct {
+	Name
+	// Found holds, by the searches alone, for the candidates that the server found under the name.
+	Found Expr
 }
 
 // found is the leaf of a Check that holds for the mail that Plan.Ask[i] found.
@@ -41,6 +50,7 @@ func Compile(e Expr, abilities Abilities) Plan {
 		Caveats: caveats,
 	}
 	plan.Check = Map(unsettled, func(leaf Expr, _ bool) Expr { return plan.checkOf(leaf, abilities) })
+	plan.askForNames(e, abilities)
 	return plan
 }
 
@@ -84,9 +94,57 @@ func widen(e Expr, abilities Abilities) Expr {
 // with one that it does not, so that a term finds the same mail wherever it stands.
 func (p *Plan) checkOf(leaf Expr, abilities Abilities) Expr {
 	form := formOf(leaf, abilities)
-	if !form.isExact() {
-		return leaf
+	switch {
+	case form.isExact():
+		return p.ask(form.Wide)
+	case NeedsOf(leaf).IsCostly(): // what the server can settle is not downloaded
+		return Or{p.ask(form.Narrow), And{p.ask(form.Wide), leaf}}
 	}
-	p.Ask = append(p.Ask, Simplify(And{p.Ask[0], form.Wide}))
+	return leaf
+}
+
+// ask returns the leaf of Check that holds for the candidates that some keys find.
+func (p *Plan) ask(keys Expr) Expr {
+	if IsNothing(keys) || IsEverything(keys) {
+		return keys
+	}
+	isImplied := func(key Expr) bool {
+		return slices.ContainsFunc(Conjuncts(p.Ask[0]), func(other Expr) bool { return other.String() == key.String() })
+	}
+	further := slices.DeleteFunc(Conjuncts(keys), isImplied)
+	if len(further) == 0 {
+		return Everything
+	}
+	p.Ask = append(p.Ask, Simplify(And{p.Ask[0], And(further)}))
 	return found(len(p.Ask) - 1)
+}
+
+// Settle returns the plan in which a deferred term holds for the mail that Message.FoundBy(i) accepts.
+func (p Plan) Settle(deferred Deferred, i int) Plan {
+	p.Check = Map(p.Check, func(leaf Expr, _ bool) Expr {
+		if other, isDeferred := leaf.(Deferred); isDeferred && other == deferred {
+			return found(i)
+		}
+		return leaf
+	})
+	return p
+}
+
+// askForNames adds a search for each name that is one of several alternatives, to learn whether it found anything.
+func (p *Plan) askForNames(e Expr, abilities Abilities) {
+	for _, conjunct := range Conjuncts(e) {
+		_, isAlone := conjunct.(Name)
+		Map(conjunct, func(leaf Expr, negated bool) Expr {
+			name, isName := leaf.(Name)
+			if !isName || negated {
+				return leaf
+			}
+			sought := SoughtName{Name: name, Found: found(0)}
+			if !isAlone && !name.IsAddress() {
+				sought.Found = p.ask(name.Form(abilities).Narrow)
+			}
+			p.Names = append(p.Names, sought)
+			return leaf
+		})
+	}
 }

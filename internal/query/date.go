@@ -1,10 +1,11 @@
 package query
 
 import (
+	"errors"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
-
-	"mcp-mail/internal/failure"
 )
 
 // A server's days begin somewhere between these two offsets from UTC.
@@ -12,42 +13,71 @@ const (
 	westmostZone = -12 * time.Hour
 	eastmostZone = 14 * time.Hour
 	day          = 24 * time.Hour
+	firstYear    = 1900
 )
 
+var ageText = regexp.MustCompile(`^(\d{1,4})([hdwmy])$`)
+
 // Since holds for mail that arrived at a moment or later.
-type Since struct {
-	Moment time.Time
-	IsDay  bool // the moment stands for a whole day in the server's zone
-}
+type Since struct{ Moment time.Time }
 
-// ParseSince reads a day or an instant. The error starts with the name under which the text was given.
-func ParseSince(name, text string) (Since, error) {
+// ParseSince reads an instant, or a day in a zone. Its error goes on from the name under which the text was given.
+func ParseSince(text string, zone *time.Location) (Since, error) {
 	text = strings.ToUpper(strings.TrimSpace(text))
-	isDay := len(text) == len(time.DateOnly)
-	layout := time.RFC3339
-	if isDay {
-		layout = time.DateOnly
+	moment, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		moment, err = time.Parse("2006-1-2", strings.ReplaceAll(text, "/", "-"))
+		moment = startOfDay(moment, zone)
 	}
-	moment, err := time.Parse(layout, text)
-	if err != nil || moment.Year() < 1900 {
-		return Since{}, failure.New(failure.InvalidArgument, "%s must be a day (YYYY-MM-DD, such as 2026-03-31) "+
-			"or an RFC 3339 instant with its zone (2026-03-31T08:00:00+02:00), from 1900 on.", name)
+	if err != nil || moment.Year() < firstYear {
+		return Since{}, errors.New("must be a day (YYYY-MM-DD, such as 2026-03-31) or an RFC 3339 instant with its " +
+			"zone (2026-03-31T08:00:00+02:00), from 1900 on")
 	}
-	return Since{moment, isDay}, nil
+	return Since{moment}, nil
 }
 
-func (t Since) String() string {
-	if t.IsDay {
-		return "since:" + t.Moment.Format(time.DateOnly)
+func startOfDay(date time.Time, zone *time.Location) time.Time {
+	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone)
+	if start.Day() != date.Day() { // the clocks went forward at midnight
+		_, start = start.ZoneBounds()
 	}
-	return "since:" + t.Moment.UTC().Format(time.RFC3339Nano)
+	return start
 }
+
+// parseAge reads a time such as 7d, and returns the moment that long before now.
+func parseAge(text string, now time.Time) (Since, error) {
+	match := ageText.FindStringSubmatch(strings.ToLower(text))
+	if match == nil {
+		return Since{}, errors.New("takes a number and h, d, w, m or y, such as 7d")
+	}
+	n, _ := strconv.Atoi(match[1]) // the pattern admits only numbers
+	now = now.Truncate(time.Second)
+	moments := map[string]time.Time{
+		"h": now.Add(-time.Duration(n) * time.Hour),
+		"d": now.AddDate(0, 0, -n),
+		"w": now.AddDate(0, 0, -7*n),
+		"m": monthsBefore(now, n),
+		"y": monthsBefore(now, 12*n),
+	}
+	if moments[match[2]].Year() < firstYear {
+		return Since{}, errors.New("reaches back before 1900")
+	}
+	return Since{moments[match[2]]}, nil
+}
+
+// monthsBefore takes a month before 31 March to be the end of February.
+func monthsBefore(now time.Time, months int) time.Time {
+	moment := now.AddDate(0, -months, 0)
+	if moment.Day() != now.Day() {
+		return moment.AddDate(0, 0, -moment.Day())
+	}
+	return moment
+}
+
+func (t Since) String() string { return "since:" + t.Moment.UTC().Format(time.RFC3339Nano) }
 
 // Form allows for any zone, since SINCE takes whole days in the server's.
 func (t Since) Form(Abilities) Form {
-	if t.IsDay {
-		return Exactly(SinceKey{t.Moment})
-	}
 	return Between(sinceDayOf(t.Moment.Add(eastmostZone+day)), sinceDayOf(t.Moment.Add(westmostZone)))
 }
 
@@ -63,11 +93,8 @@ func (Since) Needs() Needs { return Needs{Received: true} }
 
 // Test implements Term.
 func (t Since) Test(m Message) Truth {
-	switch {
-	case m.Received.IsZero():
+	if m.Received.IsZero() {
 		return Unknown
-	case t.IsDay:
-		return TruthOf(m.Received.Format(time.DateOnly) >= t.Moment.Format(time.DateOnly))
 	}
 	return TruthOf(!m.Received.Before(t.Moment))
 }

@@ -37,7 +37,9 @@ func Eval(e Expr, m Message) Truth {
 	case found:
 		return TruthOf(m.FoundBy(int(e)))
 	case Term:
-		return e.Test(m)
+		if m.IsFetched {
+			return e.Test(m)
+		}
 	}
 	return Unknown
 }

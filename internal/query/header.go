@@ -4,62 +4,76 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 )
 
 // EncodedWordMark starts an encoded word (RFC 2047). Only a server that does not decode finds it in a sound header.
 const EncodedWordMark = "=?"
 
-// InHeader holds when one of some header fields has a text, in any letter case.
-type InHeader struct {
-	Fields []string
-	Text   string
+// inHeader holds when one of some header fields has all of some texts.
+type inHeader struct {
+	fields []string
+	texts  []string
 }
 
-// Sender looks for a text in From.
-func Sender(text string) Expr { return InHeader{[]string{"From"}, text} }
-
-// Recipient looks for a text in To and Cc.
-func Recipient(text string) Expr { return InHeader{[]string{"To", "Cc"}, text} }
-
 // Subject looks for a text in the subject.
-func Subject(text string) Expr { return InHeader{[]string{"Subject"}, text} }
+func Subject(text string) Expr { return inHeader{[]string{"Subject"}, []string{oneLine(text)}} }
 
-func (t InHeader) String() string { return fmt.Sprintf("%s:%q", strings.Join(t.Fields, ","), t.Text) }
+func inList(text string) Expr {
+	return inHeader{[]string{"List-Id"}, []string{strings.Trim(text, "<>")}}
+}
+
+func (t inHeader) String() string { return fmt.Sprintf("%s:%q", strings.Join(t.fields, ","), t.texts) }
 
 // Form leaves encoded fields to Test where the server cannot look inside them.
-func (t InHeader) Form(abilities Abilities) Form {
-	if abilities.Lacks(FindsHeaders) || !abilities.canSend(t.Text) {
-		return LocalOnly()
-	}
+func (t inHeader) Form(abilities Abilities) Form {
 	var narrow, wide Or
-	for _, field := range t.Fields {
+	for _, field := range t.fields {
+		if abilities.Lacks(AbilityFor(field)) {
+			return LocalOnly()
+		}
 		encoded := Nothing
 		if abilities.Lacks(Decodes) {
 			encoded = HeaderKey{field, EncodedWordMark}
 		}
-		narrow = append(narrow, And{HeaderKey{field, t.Text}, Not{encoded}})
-		wide = append(wide, HeaderKey{field, t.Text}, encoded)
+		allNarrow, allWide := And{Not{encoded}}, And{}
+		for _, text := range t.texts {
+			form := textForm(text, abilities, func(text string) Expr { return HeaderKey{field, text} })
+			allNarrow, allWide = append(allNarrow, form.Narrow), append(allWide, form.Wide)
+		}
+		narrow, wide = append(narrow, allNarrow), append(wide, allWide, encoded)
 	}
 	return Between(narrow, wide)
 }
 
-// Needs implements Term.
-func (t InHeader) Needs() Needs { return Needs{Fields: t.Fields} }
+func (t inHeader) Needs() Needs { return Needs{Fields: t.fields} }
 
-// Test implements Term.
-func (t InHeader) Test(m Message) Truth {
-	wanted := fold(t.Text)
-	hasText := func(field string) bool { return strings.Contains(fold(m.Header.Decoded(field)), wanted) }
-	return TruthOf(slices.ContainsFunc(t.Fields, hasText))
+func (t inHeader) Test(m Message) Truth { return t.testWith(contains, m) }
+
+func (t inHeader) TestLoosely(m Message) Truth { return t.testWith(containsLoosely, m) }
+
+func (t inHeader) IsAddress() bool { return len(t.texts) == 1 && strings.Contains(t.texts[0], "@") }
+
+func (t inHeader) testWith(has func(text, typed string) bool, m Message) Truth {
+	return TruthOf(slices.ContainsFunc(t.fields, func(field string) bool {
+		value := m.Header.Decoded(field)
+		return !slices.ContainsFunc(t.texts, func(text string) bool { return !has(value, text) })
+	}))
 }
 
-// fold gives texts that differ only in letter case, or in how their characters are composed, the same form.
-func fold(text string) string {
-	if IsASCII(text) {
-		return strings.ToLower(text)
-	}
-	return cases.Fold().String(norm.NFKC.String(text))
+// messageID holds for the mail with that Message-ID, given without its angle brackets.
+type messageID string
+
+func (t messageID) String() string { return fmt.Sprintf("rfc822msgid:%q", string(t)) }
+
+// Form only narrows, since the server also finds an id that merely contains this one.
+func (t messageID) Form(abilities Abilities) Form {
+	abilities[Decodes] = Unknown // an id is never encoded
+	return Between(Nothing, inHeader{t.Needs().Fields, []string{string(t)}}.Form(abilities).Wide)
+}
+
+func (messageID) Needs() Needs { return Needs{Fields: []string{"Message-ID"}} }
+
+func (t messageID) Test(m Message) Truth {
+	isIt := func(id string) bool { return strings.EqualFold(strings.Trim(id, "<>"), string(t)) }
+	return TruthOf(slices.ContainsFunc(m.Header.IDs("Message-ID"), isIt))
 }

@@ -19,6 +19,15 @@ type Term interface {
 	Test(Message) Truth
 }
 
+// Name is a term for a person or a subject. If the server finds nothing for one, it gets a second look here.
+type Name interface {
+	Term
+	// TestLoosely is Test without regard to accents.
+	TestLoosely(Message) Truth
+	// IsAddress reports whether it is one. An address has no accents, so it gets a second look only if nothing matches.
+	IsAddress() bool
+}
+
 // Form is a term in a server's words. Make one with Exactly, Between or LocalOnly.
 type Form struct {
 	Narrow Expr // keys that find only mail for which the term holds
@@ -44,7 +53,11 @@ func (f Form) isExact() bool { return f.Narrow.String() == f.Wide.String() }
 type Needs struct {
 	Flags, Received, Size, Parts bool
 	Fields                       []string // of the header
+	Body, Files                  bool     // these are downloaded only for mail that nothing else settles
 }
+
+// IsCostly reports whether judging a message may take more than its header and structure.
+func (n Needs) IsCostly() bool { return n.Body || n.Files }
 
 // NeedsOf returns what the terms of an expression need together.
 func NeedsOf(e Expr) (all Needs) {
@@ -54,6 +67,8 @@ func NeedsOf(e Expr) (all Needs) {
 		all.Received = all.Received || needs.Received
 		all.Size = all.Size || needs.Size
 		all.Parts = all.Parts || needs.Parts
+		all.Body = all.Body || needs.Body
+		all.Files = all.Files || needs.Files
 		all.Fields = append(all.Fields, needs.Fields...)
 	}
 	slices.Sort(all.Fields)
@@ -61,12 +76,32 @@ func NeedsOf(e Expr) (all Needs) {
 	return all
 }
 
-// Message is what is known of a message. It has at least what the terms' Needs asked for.
+// Message is what is known of a message. A term is tested only once it has what its Needs ask for, apart from Body
+// and Files.
 type Message struct {
+	// FoundBy reports whether Plan.Ask[i] found the message.
+	FoundBy func(i int) bool
+
+	IsFetched bool // else only FoundBy is known
 	message.Metadata
 	Header message.Header
 	Parts  *message.Part // without their content; nil if the server could not describe them
 
-	// FoundBy reports whether Plan.Ask[i] found the message.
-	FoundBy func(i int) bool
+	Body, Files Reading
+}
+
+// Reading is the text of a message's body, or of its attachments, as far as it has been read.
+type Reading struct {
+	Texts   []string // as Markdown
+	IsWhole bool
+}
+
+func (r Reading) has(holds func(text string) bool) Truth {
+	switch {
+	case slices.ContainsFunc(r.Texts, holds):
+		return Yes
+	case r.IsWhole:
+		return No
+	}
+	return Unknown
 }

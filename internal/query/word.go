@@ -1,69 +1,67 @@
 package query
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"mcp-mail/internal/failure"
 )
 
+// MaxReadForWords is how many candidates are downloaded to find words that the server cannot search for.
+const MaxReadForWords = 500
+
 var (
-	errNoUTF8 = failure.New(failure.Unsupported, "this server cannot search text outside ASCII, so the matches "+
-		"are not exact: a query word was sought by its ASCII parts, or without any in the sender, recipients and "+
-		"subject only. sender, recipient and subject are exact.")
-	errUndecoded = failure.New(failure.Unsupported, "this server does not search inside encoded text, so the "+
-		"query's words may occur in more mail. sender, recipient and subject are exact.")
-	errNoText = failure.New(failure.Unsupported, "the server found nothing for the query, and its search is not "+
-		"trusted (search: local), so only the sender, recipients and subject were matched. "+
-		"The words may still occur in a body.")
+	errNoUTF8 = inexactWords("this server cannot search for such text, so a word was sought by its ASCII parts, " +
+		"or without any in the sender, recipients and subject only.")
+	errUndecoded = inexactWords("this server does not search inside encoded text, so the words may occur in more mail.")
+	errNoText    = inexactWords("this server's text search does not work, so only the sender, recipients and " +
+		"subject were matched.")
 )
 
-// Word holds when a word or a phrase is anywhere in the header or the body.
-type Word string
-
-// Words splits a query into its words, and keeps each phrase in double quotes as one.
-func Words(text string) (words And) {
-	text = strings.NewReplacer("“", `"`, "”", `"`).Replace(text)
-	for i, piece := range strings.Split(text, `"`) {
-		texts := []string{strings.TrimSpace(piece)}
-		if i%2 == 0 { // outside the quotes
-			texts = strings.Fields(piece)
-		}
-		for _, word := range texts {
-			if word != "" {
-				words = append(words, Word(word))
-			}
-		}
-	}
-	return words
+func inexactWords(cause string) error {
+	return failure.New(failure.Unsupported, "%s For an exact answer, narrow the search to %d messages by date, "+
+		"folder or sender, or write +word.", cause, MaxReadForWords)
 }
+
+// Word holds when a word or a phrase is anywhere in the header or the body, also inside a longer word.
+type Word string
 
 func (t Word) String() string { return strconv.Quote(string(t)) }
 
-// Form is a guess wherever the server falls short, since a body is not downloaded to test a word.
+// Form has the bodies read here where the server falls short, and is a guess if they are too many.
 func (t Word) Form(abilities Abilities) Form {
-	text := string(t)
+	form := bodyForm(string(t), abilities)
+	if form.isExact() || !abilities.Lacks(HasFewCandidates) {
+		return form
+	}
 	switch {
 	case abilities.Lacks(FindsText):
 		return Form{Guess: t.inHeader(), Caveat: errNoText}
-	case !abilities.canSend(text):
-		return Form{Guess: t.asciiParts(), Caveat: errNoUTF8}
-	case abilities.Lacks(Decodes):
-		return Form{Guess: TextKey{text}, Caveat: errUndecoded}
+	case abilities.Lacks(Decodes) && IsASCII(string(t)):
+		return Form{Guess: TextKey{string(t)}, Caveat: errUndecoded}
 	}
-	return Exactly(TextKey{text})
+	return Form{Guess: Or{form.Narrow, t.asciiParts()}, Caveat: errNoUTF8}
 }
 
-func (t Word) inHeader() InHeader {
-	return InHeader{[]string{"From", "To", "Cc", "Subject"}, string(t)}
+func bodyForm(text string, abilities Abilities) Form {
+	if abilities.Lacks(FindsText) || abilities.Lacks(Decodes) {
+		return LocalOnly()
+	}
+	return textForm(text, abilities, func(text string) Expr { return TextKey{text} })
+}
+
+func (t Word) inHeader() inHeader {
+	return inHeader{[]string{"From", "To", "Cc", "Subject"}, []string{string(t)}}
 }
 
 func (t Word) asciiParts() Expr {
 	var parts And
 	for _, part := range strings.FieldsFunc(string(t), func(r rune) bool { return r > unicode.MaxASCII }) {
 		if strings.TrimSpace(part) != "" {
-			parts = append(parts, TextKey{part})
+			parts = append(parts, TextKey{part[:min(len(part), maxKeyTextBytes)]})
 		}
 	}
 	if parts == nil {
@@ -73,12 +71,102 @@ func (t Word) asciiParts() Expr {
 }
 
 // Needs implements Term.
-func (t Word) Needs() Needs { return t.inHeader().Needs() }
+func (t Word) Needs() Needs { return Needs{Fields: t.inHeader().fields, Body: true} }
 
-// Test cannot rule a word out, since it does not see the body.
+// Test implements Term.
 func (t Word) Test(m Message) Truth {
 	if t.inHeader().Test(m) == Yes {
 		return Yes
 	}
-	return Unknown
+	return m.Body.has(func(text string) bool { return contains(oneLine(text), string(t)) })
+}
+
+// WholeWord holds when a word or a phrase stands by itself in the subject or the visible text.
+type WholeWord string
+
+var (
+	linkTarget = regexp.MustCompile(`\]\([^()\s]*\)`)
+	// markup is what Markdown adds to a text that a person reads.
+	markup = strings.NewReplacer("*", "", "~~", "", `\`, "", "[", "", "]", "", "|", " ", "\n>", " ")
+)
+
+// visible returns the words of some Markdown as a person reads them.
+func visible(markdown string) string {
+	return oneLine(markup.Replace(linkTarget.ReplaceAllString(markdown, "")))
+}
+
+func (t WholeWord) String() string { return "+" + strconv.Quote(string(t)) }
+
+// Form asks for each word by itself, since markup or a line break may lie between them.
+func (t WholeWord) Form(abilities Abilities) Form {
+	var wide And
+	for word := range strings.FieldsSeq(string(t)) {
+		wide = append(wide, bodyForm(word, abilities).Wide)
+	}
+	return Between(Nothing, wide)
+}
+
+// Needs implements Term.
+func (WholeWord) Needs() Needs { return Needs{Fields: []string{"Subject"}, Body: true} }
+
+// Test implements Term.
+func (t WholeWord) Test(m Message) Truth {
+	if t.isIn(m.Header.Text("Subject")) {
+		return Yes
+	}
+	return m.Body.has(t.isIn)
+}
+
+func (t WholeWord) isIn(markdown string) bool {
+	text, typed := fold(visible(markdown)), visible(string(t))
+	return containsWhole(text, fold(typed)) || containsWhole(text, fold(withoutAccents(typed)))
+}
+
+func containsWhole(text, word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	last, _ := utf8.DecodeLastRuneInString(word)
+	for from := 0; word != ""; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		at += from
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at+len(word):])
+		if !areOneWord(before, first) && !areOneWord(last, after) {
+			return true
+		}
+		from = at + 1
+	}
+	return false
+}
+
+// areOneWord reports whether two neighbours belong to one word. Some scripts put no spaces between words, so there
+// any place may be a boundary.
+func areOneWord(a, b rune) bool {
+	joins := func(r rune) bool {
+		return !isNoWordPart(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	}
+	return joins(a) && joins(b)
+}
+
+// Texts returns what an expression looks for in bodies, for a preview to show.
+func Texts(e Expr) (texts []string) {
+	Map(e, func(leaf Expr, negated bool) Expr {
+		switch leaf := leaf.(type) {
+		case Word:
+			texts = appendUnless(negated, texts, string(leaf))
+		case WholeWord:
+			texts = appendUnless(negated, texts, string(leaf))
+		}
+		return leaf
+	})
+	return texts
+}
+
+func appendUnless(skips bool, texts []string, text string) []string {
+	if skips {
+		return texts
+	}
+	return append(texts, text)
 }

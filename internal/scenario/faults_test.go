@@ -46,13 +46,18 @@ func (a answer) admitsGap() bool {
 	return a.failure != "" || strings.Contains(text, `"partial":true`) || strings.Contains(text, `"error":"`) || strings.Contains(text, `"scan_truncated":true`)
 }
 
+var nowField = regexp.MustCompile(`"now":"[^"]*"`)
+
+// timeless returns the error, or the result without the time of the call.
+func (a answer) timeless() string { return a.failure + nowField.ReplaceAllString(string(a.Result), "") }
+
 // requireHonest checks what a call gave under a fault against what it gives without.
 func requireHonest(t *testing.T, right, got answer, action string) {
 	t.Helper()
 	isRepeated := action == "cut" || action == "bye" || action == "cut-short"
 	switch {
 	case isRepeated || !got.admitsGap():
-		require.Equal(t, string(right.Result), got.failure+string(got.Result))
+		require.Equal(t, right.timeless(), got.timeless())
 	case got.failure != "":
 		require.Regexp(t, passingFailure, got.failure)
 	default:
@@ -93,7 +98,7 @@ func isPartOf(whole, part any) bool {
 
 func fieldIsPartOf(name string, whole, part any) bool {
 	switch name {
-	case "partial", "errors", "sort_complete", "scan_truncated", "preview_note":
+	case "now", "note", "total_exact", "partial", "errors", "sort_complete", "scan_truncated", "preview_note":
 		return true
 	case "error":
 		return passingFailure.MatchString(part.(string))
@@ -154,7 +159,7 @@ func TestFaultAtEveryCommand(t *testing.T) {
 								require.LessOrEqual(t, time.Since(start), w.settings.CallTimeout)
 								requireHonest(t, right, got, action)
 								got = w.mustCall(t, tool, arguments)
-								require.Equal(t, string(right.Result), got.failure+string(got.Result), "the next call")
+								require.Equal(t, right.timeless(), got.timeless(), "the next call")
 							})
 						})
 					}
@@ -168,7 +173,7 @@ func TestFaultAtEveryCommand(t *testing.T) {
 func TestResetAtEveryCommand(t *testing.T) {
 	for place := range 14 {
 		s, err := Parse("reset", fmt.Appendf(nil, `{about: A reset., accounts: [{folders: [INBOX, Sent]}], steps: [{fault: {do: reset, skip: %d}},
-  {call: search_messages, with: {subject: fees, preview: true}, expect: {partial: false, messages: [{uid: 4}, {uid: 6}]}}]}`, place))
+  {call: search_messages, with: {subject: fees, preview: true, sort_by: uid}, expect: {partial: false, messages: [{uid: 4}, {uid: 6}]}}]}`, place))
 		require.NoError(t, err)
 		require.NoError(t, run(t, s, "bare"))
 	}

@@ -23,6 +23,7 @@ type Scenario struct {
 	Quirks       []fake.Quirk `yaml:"quirks"`
 	Capabilities string       `yaml:"capabilities"`
 	Certificate  string       `yaml:"certificate"`
+	Now          time.Time    `yaml:"now"` // on the virtual clock
 	Settings     Settings     `yaml:"settings"`
 	Accounts     []Account    `yaml:"accounts"`
 	Steps        []Step       `yaml:"steps"`
@@ -31,17 +32,18 @@ type Scenario struct {
 }
 
 // Settings go into the configuration file as they are.
-type Settings map[string]float64
+type Settings map[string]any
 
 // Account is a configured account, with a server of its own.
 type Account struct {
-	Name    string   `yaml:"name"`
-	Fixture string   `yaml:"fixture"`
-	Folders []string `yaml:"folders"`
-	Search  string   `yaml:"search"`
-	Token   bool     `yaml:"token"`        // sign in with token_command
-	Wrong   bool     `yaml:"wrong_secret"` // which the server refuses
-	Down    bool     `yaml:"down"`         // nothing listens
+	Name      string   `yaml:"name"`
+	Fixture   string   `yaml:"fixture"`
+	Folders   []string `yaml:"folders"`
+	Addresses []string `yaml:"addresses"`
+	Search    string   `yaml:"search"`
+	Token     bool     `yaml:"token"`        // sign in with token_command
+	Wrong     bool     `yaml:"wrong_secret"` // which the server refuses
+	Down      bool     `yaml:"down"`         // nothing listens
 }
 
 // Step is a tool call with what it must give, or one thing that happens between calls.
@@ -116,13 +118,13 @@ func countTrue(conditions ...bool) int {
 
 // NeedsVirtualClock reports whether time or round trips matter, so that the case must run under testing/synctest.
 func (s Scenario) NeedsVirtualClock() bool {
-	return slices.ContainsFunc(s.Steps, func(step Step) bool {
+	return !s.Now.IsZero() || slices.ContainsFunc(s.Steps, func(step Step) bool {
 		return step.Advance != 0 || step.Wire.MaxRoundTrips != nil || step.Wire.MaxSeconds != nil || step.Fault != nil && step.Fault.Do != "reset"
 	})
 }
 
 // NeedsFake reports whether the case asks for something that a real Dovecot cannot be made to do.
 func (s Scenario) NeedsFake() bool {
-	return !slices.Contains(s.Profiles, "dovecot") || s.Quirks != nil || s.Capabilities != "" || s.Certificate != "" ||
+	return !slices.Contains(s.Profiles, "dovecot") || s.Quirks != nil || s.Capabilities != "" || s.Certificate != "" || !s.Now.IsZero() ||
 		slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Fault != nil || step.Advance != 0 || step.Wire.MaxSeconds != nil })
 }

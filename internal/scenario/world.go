@@ -64,6 +64,9 @@ type host struct {
 
 func (s Scenario) start(ctx context.Context, stage Stage) (*world, error) {
 	w := &world{Stage: stage}
+	if !s.Now.IsZero() {
+		time.Sleep(time.Until(s.Now)) // the clock is virtual
+	}
 	if s.Accounts == nil {
 		s.Accounts = []Account{{}}
 	}
@@ -132,6 +135,9 @@ func (w *world) configure(s Scenario) (config.Config, error) {
 		fmt.Fprintf(&credentials, "  c%d: {username_env: USER, %s}\n", i, proof)
 		fmt.Fprintf(&accounts, "  - name: %s\n    host: 127.0.0.1\n    port: %d\n    security: %s\n    ca_file: ca%d.pem\n    credentials: c%[4]d\n    search: %s\n",
 			h.Name, w.port(i), security, i, cmp.Or(h.Search, "server"))
+		if h.Addresses != nil {
+			fmt.Fprintf(&accounts, "    addresses: %s\n", mustEncode(h.Addresses))
+		}
 		if h.Folders != nil {
 			fmt.Fprintf(&accounts, "    folders: %s\n", mustEncode(h.Folders))
 		}
@@ -145,7 +151,7 @@ func (w *world) configure(s Scenario) (config.Config, error) {
 	if err = errors.Join(err, os.WriteFile(path, []byte(text), 0o600)); err != nil {
 		return config.Config{}, err
 	}
-	variables := map[string]string{"USER": fake.Username, "RIGHT": fake.Password, "WRONG": "not the password"}
+	variables := map[string]string{"USER": fake.Username, "RIGHT": fake.Password, "WRONG": "not the password", "MCP_MAIL_TIMEZONE": "UTC"}
 	return config.Load(config.Flags{Config: path}, func(name string) string { return variables[name] })
 }
 

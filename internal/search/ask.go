@@ -12,63 +12,93 @@ import (
 // maxProbesAlong is how many folders are probed in a search's own batch. More would cost round trips.
 const maxProbesAlong = 32
 
-// reply is what one folder said to a plan.
+// answers is what the folders said to a plan.
+type answers struct {
+	choice   account.Choice // as it stands afterwards
+	queried  []account.Folder
+	replies  replies
+	glancing glancing
+}
+
+// reply is what one folder said.
 type reply struct {
 	folder   account.Folder
 	searches []*imapread.Search // one for each of Plan.Ask
-	probe    *imapread.Search   // nil if none was sent
-	probeID  string
+
+	probe      *imapread.Search // the mark probe; nil if none was sent
+	probeID    string
+	probedFrom account.Extent // what it had seen before
 }
 
 type replies []*reply
 
-// ask sends a plan to the chosen folders, less those that have failed, and returns the choice as it stands
-// afterwards. The folder list is checked in the same round trip; only a folder that is new costs another.
-// probe, unless nil, goes along with the plan.
+// ask sends a plan and its probes to the chosen folders, less those that have failed. The folder list is checked in
+// the same round trip; only a folder that is new costs another.
 func ask(
-	ctx context.Context, run *Run, choice account.Choice, failed []Gap, plan query.Plan, probe query.Expr,
-) (replies, account.Choice, error) {
+	ctx context.Context, run *Run, choice account.Choice, failed []Gap, plan query.Plan, known query.Abilities,
+) (a answers, err error) {
 	if len(choice.Folders) > 1 { // else nothing could be done with time that is kept back
 		var cancel context.CancelFunc
 		ctx, cancel = StepContext(ctx)
 		defer cancel()
 	}
-	first := newReplies(emptySet(choice.Folders).Less(failed), plan)
-	reads := slices.Concat(choice.Recheck(), first.searches(), first.addProbes(run, probe, maxProbesAlong))
-	run.Account.Reader.Do(ctx, reads...)
-
-	choice, err := run.Account.Confirm(choice)
-	if err != nil {
-		return nil, choice, err
+	probe := markProbe(run, plan, known)
+	first := newReplies(run, run.canMatch(choice.Folders, plan), failed, plan)
+	if first != nil {
+		glances := unknownOf(plan, known, heedGlance, headerGlance, textGlance)
+		a.glancing = newGlancing(likeliest(first.folders()), glances)
 	}
-	all := newReplies(emptySet(choice.Folders).Less(failed), plan)
+	probes := first.addProbes(run, probe, maxProbesAlong)
+	run.Account.Reader.Do(ctx, slices.Concat(choice.Recheck(), first.searches(), a.glancing.reads(), probes)...)
+
+	a.choice, err = run.Account.Confirm(choice)
+	if err != nil {
+		return a, err
+	}
+	a.queried = run.canMatch(a.choice.Folders, plan)
+	a.replies = newReplies(run, a.queried, failed, plan)
 	var unasked replies
-	for i, r := range all {
+	for i, r := range a.replies {
 		j := slices.IndexFunc(first, func(other *reply) bool { return other.folder.Name == r.folder.Name })
 		if j < 0 {
 			unasked = append(unasked, r)
 		} else {
-			all[i] = first[j]
+			a.replies[i] = first[j]
 		}
 	}
-	reads = append(unasked.searches(), unasked.addProbes(run, probe, maxProbesAlong)...)
-	run.Account.Reader.Do(ctx, reads...)
+	run.Account.Reader.Do(ctx, append(unasked.searches(), unasked.addProbes(run, probe, maxProbesAlong)...)...)
 
-	if !all.foundAny() { // "no mail" must not rest on a folder that was never probed
-		run.Account.Reader.Do(ctx, all.addProbes(run, probe, len(all))...)
+	if !a.foundAny() { // "no mail" must not rest on a folder that was never probed
+		wasProbed := func(r *reply) bool { return r.probedFrom.UIDValidity != 0 }
+		neverProbed := slices.DeleteFunc(slices.Clone(a.replies), wasProbed)
+		run.Account.Reader.Do(ctx, neverProbed.addProbes(run, probe, len(neverProbed))...)
 	}
-	return all, choice, nil
+	return a, nil
 }
 
-func newReplies(folders Set, plan query.Plan) (all replies) {
-	for _, in := range folders {
+// canMatch leaves out the folders that the plan's `in:` terms rule out.
+func (r *Run) canMatch(folders []account.Folder, plan query.Plan) []account.Folder {
+	return slices.DeleteFunc(slices.Clone(folders), func(folder account.Folder) bool {
+		return query.IsNothing(r.keysIn(folder, plan.Ask[0]))
+	})
+}
+
+func newReplies(run *Run, folders []account.Folder, failed []Gap, plan query.Plan) (all replies) {
+	for _, in := range emptySet(folders).Less(failed) {
 		r := &reply{folder: in.Folder}
 		for _, keys := range plan.Ask {
-			r.searches = append(r.searches, imapread.NewSearch(in.query(keys)))
+			r.searches = append(r.searches, imapread.NewSearch(run.query(in, keys)))
 		}
 		all = append(all, r)
 	}
 	return all
+}
+
+func (all replies) folders() (folders []account.Folder) {
+	for _, r := range all {
+		folders = append(folders, r.folder)
+	}
+	return folders
 }
 
 func (all replies) searches() (reads []imapread.Read) {
@@ -80,7 +110,7 @@ func (all replies) searches() (reads []imapread.Read) {
 	return reads
 }
 
-// addProbes gives up to most folders the probe, the likeliest first, unless they have had it.
+// addProbes gives up to most folders the probe, the likeliest first. One that has had it is probed for new mail only.
 func (all replies) addProbes(run *Run, probe query.Expr, most int) (reads []imapread.Read) {
 	if probe == nil {
 		return nil
@@ -88,28 +118,51 @@ func (all replies) addProbes(run *Run, probe query.Expr, most int) (reads []imap
 	byRank := func(a, b *reply) int { return a.folder.Rank() - b.folder.Rank() }
 	for _, r := range slices.SortedStableFunc(slices.Values(all), byRank) {
 		r.probeID = r.folder.Name + " " + probe.String()
-		isDue := r.probe == nil && r.searches[0].Err == nil && !run.Account.Server.WasFruitless(r.probeID)
-		if isDue && len(reads) < most {
-			r.probe = imapread.NewSearch(InFolder{Folder: r.folder}.probe(probe))
-			reads = append(reads, r.probe)
+		r.probedFrom, _ = run.Account.Server.Fruitless(r.probeID)
+		if r.probe != nil || r.searches[0].Err != nil || len(reads) == most {
+			continue
 		}
+		keys := probe
+		if r.probedFrom.UIDNext > 0 {
+			keys = query.And{query.UIDKey{First: r.probedFrom.UIDNext}, probe}
+		}
+		r.probe = imapread.NewSearch(InFolder{Folder: r.folder}.probe(keys))
+		reads = append(reads, r.probe)
 	}
 	return reads
 }
 
-func (all replies) foundAny() bool {
-	return slices.ContainsFunc(all, func(r *reply) bool { return len(r.searches[0].UIDs) > 0 })
+// probed returns the mail that the folder's probes have now looked at.
+func (r *reply) probed() account.Extent {
+	if r.probedFrom.UIDNext > 0 && r.probedFrom.UIDValidity != r.probe.UIDValidity { // it was rebuilt
+		return account.Extent{}
+	}
+	return account.Extent{UIDValidity: r.probe.UIDValidity, UIDNext: r.probe.UIDNext}
 }
 
-// found returns a set for each search of the plan. A folder in which any of them failed is in none.
-func (all replies) found(run *Run, searches int) (sets []Set, gaps []Gap) {
+func (a answers) foundAny() bool {
+	return slices.ContainsFunc(a.replies, func(r *reply) bool { return len(r.searches[0].UIDs) > 0 })
+}
+
+// hasMail reports whether a folder that answered holds any message.
+func (a answers) hasMail() bool {
+	return slices.ContainsFunc(a.replies, func(r *reply) bool { return r.searches[0].Exists > 0 })
+}
+
+// largestFolder must be called only if hasMail.
+func (a answers) largestFolder() account.Folder {
+	return slices.MaxFunc(a.replies, func(x, y *reply) int { return x.searches[0].Exists - y.searches[0].Exists }).folder
+}
+
+// found returns a set for each search of the plan. A folder in which any of them failed is not among the candidates.
+func (a answers) found(run *Run, searches int) (sets []Set, gaps []Gap) {
+	folders := emptySet(a.replies.folders())
 	for i := range searches {
-		folders := make(Set, len(all))
-		answers := make([]imapread.Matches, len(all))
-		for j, r := range all {
-			folders[j].Folder, answers[j] = r.folder, r.searches[i].Matches
+		matches := make([]imapread.Matches, len(a.replies))
+		for j, r := range a.replies {
+			matches[j] = r.searches[i].Matches
 		}
-		set, setGaps := setOf(run, folders, answers)
+		set, setGaps := setOf(run, folders, matches)
 		sets, gaps = append(sets, set), append(gaps, setGaps...)
 	}
 	sets[0] = sets[0].Less(gaps)

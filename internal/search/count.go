@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/message"
@@ -19,8 +20,8 @@ const (
 )
 
 const (
-	unknownKey  = "(unknown)"
-	maxKeyBytes = 320 // no address is longer (RFC 5321 §4.5.3.1)
+	unknownGroup = "(unknown)"
+	maxKeyBytes  = 320 // no address is longer (RFC 5321 §4.5.3.1)
 )
 
 // Group counts the messages that share a key.
@@ -46,12 +47,15 @@ func Count(ctx context.Context, run *Run, matches Set, by string) (Groups, []Gap
 	if by == ByMonth {
 		items = imapread.Items{Flags: true, Received: true}
 	}
+	zone := run.Account.Settings.Timezone
 	type counted struct {
 		key      string
 		isUnread bool
 	}
 	rows, gaps := scan(ctx, run, matches, scanning{items: items, whenCut: Incomplete},
-		func(_ string, row imapread.Row) counted { return counted{groupKey(row, by), !row.Has(message.Seen)} })
+		func(_ string, row imapread.Row) counted {
+			return counted{groupKey(row, by, zone), !row.Has(message.Seen)}
+		})
 
 	groups := Groups{}
 	for _, byUID := range rows {
@@ -60,7 +64,7 @@ func Count(ctx context.Context, run *Run, matches Set, by string) (Groups, []Gap
 			if row.isUnread {
 				one.Unread = 1
 			}
-			groups.Add(cmp.Or(row.key, unknownKey), one)
+			groups.Add(cmp.Or(row.key, unknownGroup), one)
 		}
 	}
 	return groups, gaps
@@ -76,12 +80,12 @@ func countByFolder(ctx context.Context, run *Run, matches Set) (Groups, []Gap) {
 }
 
 // groupKey returns "" where it is unknown.
-func groupKey(row imapread.Row, by string) string {
+func groupKey(row imapread.Row, by string, zone *time.Location) string {
 	if by == ByMonth {
 		if row.Received.IsZero() {
 			return ""
 		}
-		return row.Received.UTC().Format("2006-01")
+		return row.Received.In(zone).Format("2006-01")
 	}
 	key := row.Header.Sender()
 	if by == ByDomain {

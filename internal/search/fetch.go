@@ -19,6 +19,9 @@ var errScanLimit = failure.New(failure.TooLarge,
 // Conversion picks what is kept of a row from a folder.
 type Conversion[T any] func(folder string, row imapread.Row) T
 
+// WholeRow is the Conversion that keeps everything.
+func WholeRow(_ string, row imapread.Row) imapread.Row { return row }
+
 // Fetch reads items of each message in a set. Each message that has no row is covered by a gap.
 func Fetch[T any](
 	ctx context.Context, run *Run, wanted Set, items imapread.Items, convert Conversion[T],
@@ -112,7 +115,7 @@ func searchEach(ctx context.Context, run *Run, folders Set, keys query.Expr) []i
 	defer cancel()
 	queries := make([]imapread.Query, len(folders))
 	for i, in := range folders {
-		queries[i] = in.query(keys)
+		queries[i] = run.query(in, keys)
 	}
 	return run.Account.Reader.Search(ctx, queries)
 }

@@ -1,7 +1,9 @@
 package search
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"mcp-mail/internal/failure"
 )
@@ -13,6 +15,7 @@ type Gap struct {
 	UID     uint32 // 0 if it concerns the whole folder
 	Kind    GapKind
 	Err     error // what the caller is told, for the kinds that are listed as errors
+	Remark  string
 }
 
 // GapKind says what a Gap does to the answer.
@@ -21,12 +24,14 @@ type GapKind int
 // The kinds of gap.
 const (
 	FolderFailed GapKind = iota // the folder, or the account, is left out of the answer
-	NoSuchFolder                // the account has no folder of the name asked for
+	NoSuchFolder                // the account has no folder of the name in Gap.Folder
 	Incomplete                  // some matches may be missing, or a message could not be read
 	Vanished                    // a message was deleted or moved during the call
 	Undated                     // a message has no date to be sorted by
 	SortCut                     // max_scan_messages left dates unread; the matches are all there
 	ThreadCut                   // only recent mail was looked at for members of a thread
+	Textless                    // an attachment has no text to search
+	Remarked                    // the answer is complete, but Gap.Remark says what it does not cover
 )
 
 // Coverage says how complete an answer is.
@@ -36,6 +41,7 @@ type Coverage struct {
 	SortComplete  bool
 	SortCut       bool
 	ScanTruncated bool
+	Note          string
 }
 
 // Assess is the one place that decides what gaps mean for an answer.
@@ -46,8 +52,13 @@ func Assess(gaps []Gap) Coverage {
 	}
 	listed := map[entry]bool{}
 	coverage := Coverage{SortComplete: true}
+	var remarks []string
 	for _, gap := range gaps {
 		switch gap.Kind {
+		case Remarked:
+			if !slices.Contains(remarks, gap.Remark) {
+				remarks = append(remarks, gap.Remark)
+			}
 		case NoSuchFolder: // another account has it, or else the call fails
 		case ThreadCut:
 			coverage.ScanTruncated = true
@@ -64,15 +75,18 @@ func Assess(gaps []Gap) Coverage {
 			}
 		}
 	}
+	if count := len(OfKind(gaps, Textless)); count > 0 {
+		remarks = append(remarks,
+			fmt.Sprintf("Attachments with no text to search (pictures, scans, other formats): %d.", count))
+	}
+	coverage.Note = strings.Join(remarks, " ")
 	return coverage
 }
 
 // FirstFailure returns the reason to give when no folder has answered.
 func FirstFailure(gaps []Gap) error {
-	for _, kind := range []GapKind{FolderFailed, NoSuchFolder} {
-		if of := OfKind(gaps, kind); len(of) > 0 {
-			return of[0].Err
-		}
+	if failures := OfKind(gaps, FolderFailed); len(failures) > 0 {
+		return failures[0].Err
 	}
 	return nil
 }
@@ -92,4 +106,9 @@ func (r *Run) Gap(kind GapKind, folder string, uid uint32, err error) Gap {
 		gap.Err = coded
 	}
 	return gap
+}
+
+// Remark returns a gap that only adds a sentence to the answer's note.
+func (r *Run) Remark(text string) Gap {
+	return Gap{Account: r.Account.Name, Kind: Remarked, Remark: text}
 }

@@ -6,7 +6,6 @@ import (
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/query"
-	"mcp-mail/internal/uids"
 )
 
 // fewMessages are quicker to read than to narrow down with another round trip.
@@ -15,54 +14,49 @@ const fewMessages = 2000
 var errUndecided = failure.New(failure.ServerError,
 	"the server's description of this message does not show whether it matches. get_message reads it.")
 
-// Refine returns the candidates that pass the plan's check.
-func Refine(ctx context.Context, run *Run, selection Selection) (Set, []Gap) {
-	candidates, plan := selection.Candidates(), selection.Plan
-	if query.IsEverything(plan.Check) {
+// Refine returns the candidates that pass the plan's check, and those that only a download can settle.
+func Refine(ctx context.Context, run *Run, selection Selection, candidates Set) (Set, []Gap) {
+	if query.IsEverything(selection.Plan.Check) {
 		return candidates, nil
 	}
-	doubtful := candidates
+	candidates = candidates.Without(selection.bySearches(candidates, query.No))
+	unsure := selection.bySearches(candidates, query.Unknown)
 	var gaps []Gap
-	if candidates.Count() > fewMessages && !query.IsEverything(plan.Unsure) {
-		doubtful, gaps = among(ctx, run, candidates, plan.Unsure)
+	if unsure.Count() > fewMessages && !query.IsEverything(selection.Plan.Unsure) {
+		unsure, gaps = among(ctx, run, unsure, selection.Plan.Unsure)
 	}
-
-	rejected, judgeGaps := judge(ctx, run, selection, doubtful)
+	rejected, judgeGaps := judge(ctx, run, selection, unsure)
 	gaps = append(gaps, judgeGaps...)
-	matches := candidates.Less(gaps).Map(func(in InFolder) []uint32 {
-		return uids.Without(in.UIDs, rejected.In(in.Folder.Name).UIDs)
-	})
-	return matches, gaps
+	return candidates.Less(gaps).Without(rejected), gaps
 }
 
 // judgement is what is kept of a message that has been judged.
 type judgement struct {
 	passes   query.Truth
-	received instant
+	received sortKey
 }
 
 // judge returns the messages that fail the check, or could not be judged.
-func judge(ctx context.Context, run *Run, selection Selection, doubtful Set) (rejected Set, gaps []Gap) {
-	check := selection.Plan.Check
-	how := scanning{items: itemsFor(query.NeedsOf(check)), whenCut: Incomplete}
-	judged, gaps := scan(ctx, run, doubtful, how, func(folder string, row imapread.Row) judgement {
-		passes := query.Eval(check, query.Message{
-			Metadata: row.Metadata,
-			Header:   row.Header,
-			Parts:    row.Structure.Root,
-			FoundBy:  func(i int) bool { return uids.Contains(selection.Found[i].In(folder).UIDs, row.UID) },
-		})
-		return judgement{passes, instantOf(row.Received)}
+func judge(ctx context.Context, run *Run, selection Selection, unsure Set) (rejected Set, gaps []Gap) {
+	needs := query.NeedsOf(selection.Plan.Check)
+	how := scanning{items: itemsFor(needs), whenCut: Incomplete}
+	// A sort by date is likely to follow, and a few dates cost less here than in a round trip of their own.
+	how.items.Received = needs.Received || unsure.Count() <= fewMessages
+	judged, gaps := scan(ctx, run, unsure, how, func(folder string, row imapread.Row) judgement {
+		return judgement{query.Eval(selection.Plan.Check, selection.fetched(folder, row)), dateKey(row.Received)}
 	})
-	rejected = doubtful.Where(func(folder string, uid uint32) bool {
+	rejected = unsure.Where(func(folder string, uid uint32) bool {
 		j, wasRead := judged[folder][uid]
-		if wasRead && j.passes == query.Unknown {
+		switch {
+		case !wasRead || j.passes == query.No:
+			return true
+		case j.passes == query.Unknown && !needs.IsCostly():
 			gaps = append(gaps, run.Gap(Incomplete, folder, uid, errUndecided))
+			return true
+		case how.items.Received:
+			run.keys[ByReceived].Put(folder, uid, j.received)
 		}
-		if j.passes == query.Yes && how.items.Received {
-			run.received.Put(folder, uid, j.received)
-		}
-		return j.passes != query.Yes
+		return false
 	})
 	return rejected, gaps
 }

@@ -20,13 +20,18 @@ import (
 type Run struct {
 	Account *account.Account
 
-	scanLeft int            // of max_scan_messages
-	received Table[instant] // the dates of arrival that have been read, so that no stage reads one again
+	converter Converter
+	scanLeft  int                       // of max_scan_messages
+	keys      map[string]Table[sortKey] // that have been read, by sort, so that no stage reads one again
 }
 
 // NewRun returns a run that may read the headers or dates of scanBudget messages.
-func NewRun(a *account.Account, scanBudget int) *Run {
-	return &Run{Account: a, scanLeft: scanBudget, received: Table[instant]{}}
+func NewRun(a *account.Account, converter Converter, scanBudget int) *Run {
+	run := &Run{Account: a, converter: converter, scanLeft: scanBudget, keys: map[string]Table[sortKey]{}}
+	for by := range measures {
+		run.keys[by] = Table[sortKey]{}
+	}
+	return run
 }
 
 // StepContext gives one step 70% of the time that is left, so that a slow folder does not cost the others' answer.

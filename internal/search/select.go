@@ -9,6 +9,7 @@ import (
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/query"
+	"mcp-mail/internal/uids"
 )
 
 // Question is what a search or a count asks of one account.
@@ -23,7 +24,7 @@ type Question struct {
 type Selection struct {
 	Queried []account.Folder
 	Plan    query.Plan
-	Found   []Set // by each search of Plan.Ask
+	Found   []Set // by each search of Plan.Ask, and then for each deferred term that has been settled
 }
 
 // Candidates returns the messages that can match.
@@ -34,40 +35,87 @@ func (s Selection) Candidates() Set {
 	return s.Found[0]
 }
 
+// settle returns the selection in which a deferred term holds for the messages of a set.
+func (s Selection) settle(term query.Deferred, set Set) Selection {
+	s.Plan = s.Plan.Settle(term, len(s.Found))
+	s.Found = append(slices.Clip(s.Found), set)
+	return s
+}
+
+// unfetched is what the searches alone tell of a message.
+func (s Selection) unfetched(folder string, uid uint32) query.Message {
+	return query.Message{FoundBy: func(i int) bool { return uids.Contains(s.Found[i].In(folder).UIDs, uid) }}
+}
+
+func (s Selection) fetched(folder string, row imapread.Row) query.Message {
+	m := s.unfetched(folder, row.UID)
+	m.IsFetched, m.Metadata, m.Header, m.Parts = true, row.Metadata, row.Header, row.Structure.Root
+	return m
+}
+
+// bySearches returns those of some candidates for which the searches alone give the check an outcome.
+func (s Selection) bySearches(candidates Set, outcome query.Truth) Set {
+	return candidates.Where(func(folder string, uid uint32) bool {
+		return query.Eval(s.Plan.Check, s.unfetched(folder, uid)) == outcome
+	})
+}
+
+// findsAny reports whether the searches alone show that a condition holds for a candidate.
+func (s Selection) findsAny(condition query.Expr) bool {
+	return slices.ContainsFunc(s.Candidates(), func(in InFolder) bool {
+		return slices.ContainsFunc(in.UIDs, func(uid uint32) bool {
+			return query.Eval(condition, s.unfetched(in.Folder.Name, uid)) == query.Yes
+		})
+	})
+}
+
 // Select has the server search the folders. Whenever the server turns out to lack an ability that the plan relied
 // on, the question is planned again without it.
 func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap) {
 	choice, err := run.Account.Choose(ctx, question.Scope)
 	if err != nil {
-		return Selection{}, []Gap{run.choiceGap(err)}
+		return Selection{}, []Gap{run.choiceGap(question.Scope, err)}
 	}
-	abilities := run.Account.Server.Abilities()
-	abilities = probeSyntax(ctx, run, choice.Folders, query.Compile(question.Expr, abilities), abilities)
+	trySyntax(ctx, run, choice.Folders, query.Compile(question.Expr, run.Account.Server.Abilities()))
+	known := run.Account.Server.Abilities()
 
-	gaps := question.LeftOut
+	failed := question.LeftOut
 	for {
-		plan := query.Compile(question.Expr, abilities)
-		var answers replies
-		answers, choice, err = ask(ctx, run, choice, gaps, plan, decodingProbe(plan, abilities))
+		plan := query.Compile(question.Expr, known)
+		answered, err := ask(ctx, run, choice, failed, plan, known)
 		if err != nil {
-			return Selection{}, []Gap{run.choiceGap(err)}
+			return Selection{}, []Gap{run.choiceGap(question.Scope, err)}
 		}
-		found, newGaps := answers.found(run, len(plan.Ask))
-		flaw, isFlawed := findFlaw(ctx, run, plan, abilities, answers)
-		if !isFlawed {
-			selection := Selection{Queried: choice.Folders, Plan: plan, Found: found}
-			return selection, slices.Concat(run.doubts(choice.Doubt), gaps, newGaps, run.doubts(plan.Caveats...))
+		choice = answered.choice
+		found, gaps := answered.found(run, len(plan.Ask))
+		selection := Selection{Queried: answered.queried, Plan: plan, Found: found}
+
+		reconsidered := reconsider(ctx, run, plan, known, answered)
+		if reconsidered == known && selection.readsTooMuchForWords() {
+			reconsidered = known.Without(query.HasFewCandidates)
 		}
-		abilities[flaw] = query.No
-		gaps = slices.Concat(gaps, slices.DeleteFunc(OfKind(newGaps, FolderFailed), refusesKeys))
+		if reconsidered == known {
+			return selection, slices.Concat(run.doubts(choice.Doubt), failed, gaps, run.doubts(plan.Caveats...))
+		}
+		known = reconsidered
+		failed = slices.Concat(failed, slices.DeleteFunc(OfKind(gaps, FolderFailed), refusesKeys))
 	}
+}
+
+// readsTooMuchForWords reports whether plain words would have too many bodies downloaded. A user who writes +word
+// has asked for that.
+func (s Selection) readsTooMuchForWords() bool {
+	return query.Leaves[query.Word](s.Plan.Check) != nil &&
+		s.bySearches(s.Candidates(), query.Unknown).Count() > query.MaxReadForWords
 }
 
 func refusesKeys(gap Gap) bool { return errors.Is(gap.Err, imapread.ErrKeysRefused) }
 
-func (r *Run) choiceGap(err error) Gap {
-	if failure.Is(err, failure.FolderNotFound) || failure.Is(err, failure.FolderNotAllowed) {
-		return r.Gap(NoSuchFolder, "", 0, err)
+// choiceGap tells an account that lacks the named folder from one that has failed.
+func (r *Run) choiceGap(scope account.Scope, err error) Gap {
+	isAbsent := failure.Is(err, failure.FolderNotFound) || failure.Is(err, failure.FolderNotAllowed)
+	if isAbsent && scope.Folder != "" && r.Account.Listing().Doubt() == nil {
+		return r.Gap(NoSuchFolder, scope.Folder, 0, err)
 	}
 	return r.Gap(FolderFailed, "", 0, err)
 }

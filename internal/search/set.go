@@ -1,11 +1,11 @@
 package search
 
 import (
+	"maps"
 	"slices"
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/imapread"
-	"mcp-mail/internal/query"
 	"mcp-mail/internal/uids"
 )
 
@@ -64,6 +64,27 @@ func (s Set) Where(passes func(folder string, uid uint32) bool) Set {
 	})
 }
 
+// Without returns the messages that another set lacks.
+func (s Set) Without(other Set) Set {
+	return s.Map(func(in InFolder) []uint32 { return uids.Without(in.UIDs, other.In(in.Folder.Name).UIDs) })
+}
+
+// Only returns a set of the same folders with just the messages of some hits.
+func (s Set) Only(hits []Hit) Set {
+	byFolder := map[string][]uint32{}
+	for _, hit := range hits {
+		byFolder[hit.Folder] = append(byFolder[hit.Folder], hit.UID)
+	}
+	return s.Map(func(in InFolder) []uint32 { return uids.Union(byFolder[in.Folder.Name], nil) })
+}
+
+func (s Set) folders() (folders []account.Folder) {
+	for _, in := range s {
+		folders = append(folders, in.Folder)
+	}
+	return folders
+}
+
 // Less returns the set without the folders that failed and the messages that vanished.
 func (s Set) Less(gaps []Gap) (rest Set) {
 	failed := map[string]bool{}
@@ -91,10 +112,6 @@ func (s Set) nonEmpty() Set {
 	return slices.DeleteFunc(slices.Clone(s), func(in InFolder) bool { return len(in.UIDs) == 0 })
 }
 
-func (in InFolder) query(keys query.Expr) imapread.Query {
-	return imapread.Query{Folder: in.Folder.Folder, UIDValidity: in.UIDValidity, Keys: keys}
-}
-
 func (in InFolder) request(items imapread.Items) imapread.Request {
 	return imapread.Request{Folder: in.Folder.Folder, UIDValidity: in.UIDValidity, UIDs: in.UIDs, Items: items}
 }
@@ -111,4 +128,14 @@ func (t Table[T]) Put(folder string, uid uint32, value T) {
 		t[folder] = map[uint32]T{}
 	}
 	t[folder][uid] = value
+}
+
+func (t Table[T]) add(more Table[T]) {
+	for folder, byUID := range more {
+		if t[folder] == nil {
+			t[folder] = byUID
+		} else {
+			maps.Copy(t[folder], byUID)
+		}
+	}
 }

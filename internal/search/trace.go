@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 
 	"mcp-mail/internal/account"
@@ -217,4 +218,38 @@ func readLinks(ctx context.Context, run *Run, trail Trail, wanted Set) (Trail, [
 	folders := wanted.Less(gaps).Map(func(InFolder) []uint32 { return nil })
 	links = slices.DeleteFunc(links, func(link thread.Link) bool { return folders.In(link.Folder).UIDValidity == 0 })
 	return Trail{Folders: folders, Links: links}, gaps
+}
+
+// missesReplies reports whether the server fails to find a reply by its parent's id. It tries the start of a thread
+// if that is a reply, and else the replies among its neighbours.
+func missesReplies(ctx context.Context, run *Run, home InFolder, start thread.Link) bool {
+	ctx, cancel := StepContext(ctx)
+	defer cancel()
+	byParent := func(link thread.Link) query.Expr {
+		if len(link.Ancestors) == 0 || !query.IsASCII(link.Ancestors[0]) {
+			return nil
+		}
+		return repliesTo(link.Ancestors[0])
+	}
+	var heard testimony
+	if keys := byParent(start); keys != nil {
+		heard = hear(ctx, run, []imapread.Query{home.witness(start.UID, keys)})
+	} else {
+		home.UIDs = neighbours(start.UID)
+		heard = tryWitnesses(ctx, run, Set{home}, witnessing{
+			fields: thread.Fields,
+			keys:   func(row imapread.Row) query.Expr { return byParent(linkOf(home.Folder.Name, row)) },
+		})
+	}
+	heard.record(run.Account.Server, query.FindsReplies)
+	return heard.found == 0 && !heard.isFruitless()
+}
+
+func neighbours(uid uint32) (around []uint32) {
+	first := max(1, int64(uid)-sampleSize/2)
+	last := min(math.MaxUint32, int64(uid)+sampleSize/2)
+	for neighbour := first; neighbour <= last; neighbour++ {
+		around = append(around, uint32(neighbour))
+	}
+	return uids.Without(around, []uint32{uid})
 }

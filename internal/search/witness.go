@@ -19,6 +19,7 @@ import (
 // A witness is a message whose header has been read, together with a search that must find it.
 
 const (
+	sampleSize       = 100 // messages whose headers are read to find witnesses
 	maxWitnesses     = 4
 	damningWitnesses = 2 // mail is written by strangers, so one odd header proves nothing
 	maxWitnessBytes  = 200
@@ -30,20 +31,58 @@ type witnessing struct {
 	keys   func(imapread.Row) query.Expr // nil if the message is of no use
 }
 
+// headerWord is a word of a header field.
+type headerWord struct{ field, text, rawField string }
+
+func (w headerWord) isPlain() bool {
+	return query.IsASCII(w.text) && strings.Contains(w.rawField, w.text)
+}
+
+func (w headerWord) inItsField(suits bool) query.Expr {
+	if !suits {
+		return nil
+	}
+	return query.HeaderKey{Field: w.field, Text: w.text}
+}
+
 var (
-	// encodedWord tests whether the server decodes: the word is in a header, but not in its bytes.
-	encodedWord = byWord(func(word, raw string) bool {
-		return !strings.Contains(strings.ToLower(raw), strings.ToLower(word))
+	nameFields = []string{"Subject", "From", "To", "Cc"}
+
+	wordInItsField   = byWord(nameFields, func(w headerWord) query.Expr { return w.inItsField(w.isPlain()) })
+	wordOutsideASCII = byWord(nameFields, func(w headerWord) query.Expr { return w.inItsField(!query.IsASCII(w.text)) })
+	encodedWord      = byWord(nameFields, func(w headerWord) query.Expr {
+		return w.inItsField(!strings.Contains(strings.ToLower(w.rawField), strings.ToLower(w.text)))
 	})
-	wordOutsideASCII = byWord(func(word, _ string) bool { return !query.IsASCII(word) })
+	wordInOtherField = byWord([]string{"List-Id", "Delivered-To", "X-Original-To"}, func(w headerWord) query.Expr {
+		return w.inItsField(w.isPlain())
+	})
+	wordAsText = byWord([]string{"Subject"}, func(w headerWord) query.Expr {
+		if !w.isPlain() || len(w.text) < 5 { // an index leaves out short and common words
+			return nil
+		}
+		return query.TextKey{Text: w.text}
+	})
+	partOfWord = byWord([]string{"Subject"}, func(w headerWord) query.Expr {
+		if !w.isPlain() || len(w.text) < 7 {
+			return nil
+		}
+		return query.TextKey{Text: w.text[1 : len(w.text)-1]}
+	})
+	ownID = witnessing{fields: []string{"Message-ID"}, keys: func(row imapread.Row) query.Expr {
+		id := linkOf("", row).ID
+		if id == "" || !query.IsASCII(id) {
+			return nil
+		}
+		return idKey("Message-ID", id)
+	}}
 
 	strictDecoder = mime.WordDecoder{CharsetReader: charset.NewReaderLabel}
 )
 
-// byWord searches for a word of a header that two decoders agree on. Any server should read that one the same way.
-func byWord(suits func(word, raw string) bool) witnessing {
-	fields := []string{"Subject", "From", "To", "Cc"}
-	isNoLetter := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }
+// byWord makes a witness of the first word that suits, among those that two decoders agree on. Any server should
+// read such a word the same way.
+func byWord(fields []string, keysFor func(headerWord) query.Expr) witnessing {
+	separates := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) }
 	return witnessing{fields: fields, keys: func(row imapread.Row) query.Expr {
 		for _, field := range fields {
 			raw := row.Header.Get(field)
@@ -51,15 +90,27 @@ func byWord(suits func(word, raw string) bool) witnessing {
 			if err != nil || strings.Contains(strict, query.EncodedWordMark) || !query.IsASCII(raw) {
 				continue
 			}
-			agreed := strings.FieldsFunc(strict, isNoLetter)
-			for word := range strings.FieldsFuncSeq(row.Header.Decoded(field), isNoLetter) {
-				if len(word) > 2 && len(word) < maxWitnessBytes && suits(word, raw) && slices.Contains(agreed, word) {
-					return query.HeaderKey{Field: field, Text: word}
+			agreed := strings.FieldsFunc(strict, separates)
+			for word := range strings.FieldsFuncSeq(row.Header.Decoded(field), separates) {
+				if len(word) < 3 || len(word) > maxWitnessBytes || !slices.Contains(agreed, word) {
+					continue
+				}
+				if keys := keysFor(headerWord{field, word, raw}); keys != nil {
+					return keys
 				}
 			}
 		}
 		return nil
 	}}
+}
+
+// sampleOf returns the latest messages of a folder, or nil if the server does not tell.
+func sampleOf(ctx context.Context, run *Run, folder account.Folder) Set {
+	answer := run.Account.Reader.Search(ctx, []imapread.Query{InFolder{Folder: folder}.probe(query.Everything)})[0]
+	if answer.Err != nil {
+		return nil
+	}
+	return Set{{folder, answer.UIDValidity, uids.Highest(answer.UIDs, sampleSize)}}
 }
 
 // testimony counts what became of some witnesses.

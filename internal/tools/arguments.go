@@ -105,7 +105,7 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 		text = word
 	case strings.ContainsAny(text, "\r\n\x00"):
 		return invalid("%s holds a line break or NUL. Give it on one line.", name)
-	case utf8.RuneCountInString(text) > maxTextChars:
+	case utf8.RuneCountInString(strings.TrimSuffix(text, "…")) > maxTextChars: // a field that was cut may come back
 		return invalid("%s is longer than %d characters. Use a shorter part of it.", name, maxTextChars)
 	}
 	target.SetString(text)

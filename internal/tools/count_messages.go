@@ -16,8 +16,7 @@ func countMessagesTool() tool {
 		description: "Counts all matching messages exactly, with unread, in groups: largest first, months newest first. " +
 			`For "who writes most?" set group_by=sender and folder=inbox, or the user's own sent mail counts too.`,
 		arguments: aboutFilter.with(about{
-			"unique": "Default true: a message counts once where labels repeat it (Gmail, Proton). " +
-				"false counts it under each label.",
+			"unique":   aboutUnique,
 			"group_by": "Default folder.",
 			"limit":    "Groups to return; default 50.",
 		}),
@@ -51,7 +50,7 @@ func (s *Server) countMessages(ctx context.Context, args countArguments) (r repl
 	if err != nil {
 		return r, err
 	}
-	filter, err := args.filter(args.Unique == nil || *args.Unique)
+	filter, err := args.filter(args.Unique, s.now())
 	if err != nil {
 		return r, err
 	}

@@ -42,6 +42,7 @@ type coverage struct {
 	Partial       bool      `json:"partial"`
 	Errors        []problem `json:"errors"`
 	ErrorsOmitted int       `json:"errors_omitted,omitempty"` // for lack of room
+	Note          string    `json:"note,omitempty"`
 }
 
 type problem struct {
@@ -52,7 +53,7 @@ type problem struct {
 }
 
 func coverageOf(c search.Coverage) coverage {
-	shown := coverage{Partial: c.Partial, Errors: []problem{}}
+	shown := coverage{Partial: c.Partial, Errors: []problem{}, Note: c.Note}
 	for _, gap := range c.Errors {
 		shown.Errors = append(shown.Errors, problem{gap.Account, gap.Folder, gap.UID, gap.Err.Error()})
 	}

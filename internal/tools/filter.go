@@ -2,6 +2,7 @@ package tools
 
 import (
 	"strings"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -9,6 +10,7 @@ import (
 	"mcp-mail/internal/mailbox"
 	"mcp-mail/internal/message"
 	"mcp-mail/internal/query"
+	"mcp-mail/internal/sanitize"
 )
 
 // filterArguments choose messages, in every tool that searches.
@@ -30,34 +32,38 @@ type filterArguments struct {
 
 var aboutFilter = about{
 	"account": "Default: all accounts.",
-	"folder": "Exact name, or inbox, sent, drafts, archive, junk, trash, all. " +
-		"Default: every folder, sent mail and junk included.",
-	"query": `Words that must all occur in headers or text; "double quotes" keep a phrase. No operators. ` +
-		"Most servers match inside words too. Use one or two telling words.",
-	"sender":    "Part of the From name or address.",
-	"recipient": "Part of To or Cc.",
-	"subject":   "Part of the subject.",
-	"since":     "Received on or after: YYYY-MM-DD, or an RFC 3339 instant.",
-	"before":    "Received before, this day or instant excluded.",
-	"seen":      "false: unread mail.",
-	"important": "Flagged or marked $Important; no judgement of content.",
-	"answered":  "The user has replied to it.",
+	"folder":  "A name, or a role: inbox, sent, drafts, archive, junk, trash. Default: all mail, sent and junk included.",
+	"query": `Gmail syntax: from:maya has:attachment newer_than:7d | (flight OR hotel) -is:bulk | from:me "spare key". ` +
+		"A plain word matches headers and body, often inside longer words; +rent only the whole word. " +
+		"content:word searches inside attachments, filename: their names. Also to: cc: bcc: with: subject: in: list: " +
+		"is:unread|starred|answered|draft has:invitation after: before: older_than: larger:5M rfc822msgid:.",
+	"sender":         "Words of a name, an address, or me. OR separates alternatives.",
+	"recipient":      "As sender, in To, Cc or Bcc.",
+	"subject":        "Part of the subject.",
+	"since":          "Received on or after: YYYY-MM-DD in the user's zone, or an RFC 3339 instant.",
+	"before":         "Received before; this day is excluded.",
+	"seen":           "false: unread mail.",
+	"important":      "Flagged or marked important; no judgement of content.",
+	"answered":       "Marked as replied to.",
+	"has_attachment": "Logos and signatures do not count.",
 }
 
-// filter joins the arguments that were given with AND.
-func (f filterArguments) filter(unique bool) (mailbox.Filter, error) {
-	words := query.Words(trimmed(f.Query))
-	if words == nil && trimmed(f.Query) != "" {
-		return mailbox.Filter{}, invalid("query holds only quotes. Give the words to look for, or leave it out.")
+const aboutUnique = "false repeats a message under each of its labels (Gmail, Proton)."
+
+// filter joins the arguments that were given with AND. unique is true unless it is given.
+func (f filterArguments) filter(unique *bool, now time.Time) (mailbox.Filter, error) {
+	parsed, err := query.Parse(trimmed(f.Query), now)
+	if err != nil {
+		return mailbox.Filter{}, err
 	}
-	dates, err := f.dates()
+	dates, err := f.dates(now.Location())
 	if err != nil {
 		return mailbox.Filter{}, err
 	}
 	expr := query.And{
-		words,
-		ifText(f.Sender, query.Sender),
-		ifText(f.Recipient, query.Recipient),
+		parsed,
+		ifText(f.Sender, func(text string) query.Expr { return query.People(query.SenderFields, text) }),
+		ifText(f.Recipient, func(text string) query.Expr { return query.People(query.RecipientFields, text) }),
 		ifText(f.Subject, query.Subject),
 		dates,
 		ifGiven(f.Seen, query.Flag(message.Seen)),
@@ -66,11 +72,15 @@ func (f filterArguments) filter(unique bool) (mailbox.Filter, error) {
 		ifGiven(f.Answered, query.Flag(message.Answered)),
 		ifGiven(f.HasAttachment, query.HasAttachment{}),
 	}
-	scope := account.Scope{Folder: f.Folder, Unique: unique}
+	scope := account.Scope{Folder: f.Folder, Unique: unique == nil || *unique}
 	return mailbox.Filter{Account: f.Account, Scope: scope, Expr: query.Simplify(expr)}, nil
 }
 
-func trimmed(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
+// trimmed also drops the invisible characters that come along when text is pasted.
+func trimmed(text string) string {
+	text, _ = sanitize.Visible(text)
+	return norm.NFC.String(strings.TrimSpace(text))
+}
 
 func ifText(text string, term func(string) query.Expr) query.Expr {
 	if trimmed(text) == "" {
@@ -89,19 +99,25 @@ func ifGiven(wanted *bool, term query.Expr) query.Expr {
 	return query.Not{Expr: term}
 }
 
-func (f filterArguments) dates() (dates query.And, err error) {
+func (f filterArguments) dates(zone *time.Location) (dates query.And, err error) {
 	var since, before query.Since
 	if trimmed(f.Since) != "" {
-		since, err = query.ParseSince("since", f.Since)
+		since, err = query.ParseSince(f.Since, zone)
 		dates = append(dates, since)
 	}
-	if trimmed(f.Before) != "" && err == nil {
-		before, err = query.ParseSince("before", f.Before)
+	if err != nil {
+		return nil, invalid("since %s.", err)
+	}
+	if trimmed(f.Before) != "" {
+		before, err = query.ParseSince(f.Before, zone)
 		dates = append(dates, query.Not{Expr: before})
 	}
-	if len(dates) == 2 && err == nil && !before.Moment.After(since.Moment) {
-		err = invalid("before must be after since: since is included and before is not. " +
+	if err != nil {
+		return nil, invalid("before %s.", err)
+	}
+	if len(dates) == 2 && !before.Moment.After(since.Moment) {
+		return nil, invalid("before must be after since: since is included and before is not. " +
 			"For one day, set before to the next day.")
 	}
-	return dates, err
+	return dates, nil
 }

@@ -13,9 +13,9 @@ func getThreadTool() tool {
 		name:  getThreadName,
 		title: "Read a conversation",
 		description: "Returns the conversation that a message belongs to, oldest first. " +
-			"To learn what was said or agreed, set all_folders=true and bodies=true.",
+			"To learn what was said or agreed, set bodies=true.",
 		arguments: aboutAccount.with(about{
-			"all_folders": "Include other folders, where the user's own replies are. Usually wanted.",
+			"all_folders": "Default true; false keeps to the message's own folder.",
 			"bodies":      "Add each message's text, without quotes, and its attachments.",
 			"limit":       "Default 50; the newest are kept.",
 			"offset":      "Skips that many of the newest.",
@@ -25,10 +25,10 @@ func getThreadTool() tool {
 
 type threadArguments struct {
 	messageArguments
-	AllFolders bool `json:"all_folders,omitempty"`
-	Bodies     bool `json:"bodies,omitempty"`
-	Limit      *int `json:"limit,omitempty"`
-	Offset     int  `json:"offset,omitempty"`
+	AllFolders *bool `json:"all_folders,omitempty"`
+	Bodies     bool  `json:"bodies,omitempty"`
+	Limit      *int  `json:"limit,omitempty"`
+	Offset     int   `json:"offset,omitempty"`
 }
 
 type threadResult struct {
@@ -53,7 +53,7 @@ func (s *Server) getThread(ctx context.Context, args threadArguments) (r reply[t
 		Start:      args.inAccount(),
 		Limit:      limit,
 		Offset:     args.Offset,
-		AllFolders: args.AllFolders,
+		AllFolders: args.AllFolders == nil || *args.AllFolders,
 		Bodies:     args.Bodies,
 	})
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"mcp-mail/internal/mailbox"
 	"mcp-mail/internal/search"
@@ -15,15 +16,14 @@ func searchMessagesTool() tool {
 	return define(manual{
 		name:  searchMessagesName,
 		title: "Search mail",
-		description: "Finds messages; filters combine with AND, and none is required. " +
-			"For the latest mail set sort_by=received_at, with folder=inbox for incoming mail only. " +
-			"Set preview=true to see what each is about. " +
+		description: "Finds messages, newest first; filters combine with AND, and none is required. " +
+			"Set folder=inbox for incoming mail only, and preview=true to see what each is about. " +
 			"Each hit has the folder, uid and uidvalidity that the other tools take. " +
 			"If partial is true, errors says what is missing.",
 		arguments: aboutFilter.with(about{
-			"unique":     "List a message once where labels repeat it (Gmail, Proton). Harmless elsewhere.",
-			"sort_by":    "The default, uid, goes folder by folder and is not by date.",
-			"sort_order": "Default desc: newest first.",
+			"unique":     aboutUnique,
+			"sort_by":    "Default received_at.",
+			"sort_order": "Default desc: newest or largest first.",
 			"preview":    "Add about 200 characters of text and attachment_names (in index order, from 0).",
 			"limit":      "Default 20.",
 		}),
@@ -32,8 +32,8 @@ func searchMessagesTool() tool {
 
 type searchArguments struct {
 	filterArguments
-	Unique    bool   `json:"unique,omitempty"`
-	SortBy    string `json:"sort_by,omitempty" enum:"uid received_at sent_at"`
+	Unique    *bool  `json:"unique,omitempty"`
+	SortBy    string `json:"sort_by,omitempty" enum:"received_at sent_at size uid"`
 	SortOrder string `json:"sort_order,omitempty" enum:"desc asc"`
 	Preview   bool   `json:"preview,omitempty"`
 	Limit     *int   `json:"limit,omitempty"`
@@ -41,11 +41,13 @@ type searchArguments struct {
 }
 
 type searchResult struct {
+	Now            string   `json:"now"`
 	Account        *string  `json:"account"`
 	Folder         *string  `json:"folder"`
 	FoldersQueried []string `json:"folders_queried"`
 	FoldersOmitted int      `json:"folders_queried_omitted,omitempty"` // for lack of room
 	Total          int      `json:"total"`
+	TotalExact     bool     `json:"total_exact"`
 	Offset         int      `json:"offset"`
 	NextOffset     *int     `json:"next_offset"`
 	SortBy         string   `json:"sort_by"`
@@ -78,6 +80,7 @@ func (s *Server) searchMessages(ctx context.Context, args searchArguments) (r re
 		return r, err
 	}
 	whole := searchResultOf(page, request)
+	whole.Now = s.now().Format(time.RFC3339)
 	return fitList(s, len(whole.Messages), func(n int, d detail) reply[searchResult] {
 		result := whole
 		result.coverage = s.shortCoverage(whole.coverage, d)
@@ -98,10 +101,10 @@ func (s *Server) searchMessages(ctx context.Context, args searchArguments) (r re
 
 func (s *Server) searchRequest(args searchArguments) (mailbox.Search, error) {
 	limit, limitErr := s.limit(args.Limit, 20)
-	filter, filterErr := args.filter(args.Unique)
+	filter, filterErr := args.filter(args.Unique, s.now())
 	return mailbox.Search{
 		Filter:    filter,
-		SortBy:    cmp.Or(args.SortBy, search.ByUID),
+		SortBy:    cmp.Or(args.SortBy, search.ByReceived),
 		Ascending: args.SortOrder == "asc",
 		Limit:     limit,
 		Offset:    args.Offset,
@@ -113,8 +116,9 @@ func searchResultOf(page mailbox.Page, request mailbox.Search) searchResult {
 	result := searchResult{
 		Account:        orNull(page.Account),
 		Folder:         orNull(page.Folder),
-		FoldersQueried: page.Queried,
+		FoldersQueried: append([]string{}, page.Queried...), // `in:` terms can rule out every folder
 		Total:          page.Total,
+		TotalExact:     !page.HasMore && !page.Partial,
 		Offset:         request.Offset,
 		SortBy:         request.SortBy,
 		SortOrder:      "desc",

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -24,7 +25,7 @@ import (
 const PanicMessage = "a call panicked"
 
 const instructions = "Read-only access to the user's mail: nothing can be sent, moved, deleted or marked as read.\n" +
-	"Start with search_messages; preview=true often answers without a second call. " +
+	"Start with search_messages, whose query takes Gmail's syntax; preview=true often answers without a second call. " +
 	"A message is named by the folder, uid and uidvalidity of a result.\n" +
 	"Read one with get_message, several with get_messages, a conversation with get_thread, " +
 	"and an attachment with read_attachment. For totals and top senders use count_messages.\n" +
@@ -47,7 +48,7 @@ func New(cfg config.Config, converter *extract.Converter, options imapread.Optio
 	return &Server{
 		settings:  cfg.Settings,
 		accounts:  cfg.Accounts,
-		mail:      mailbox.New(cfg, options),
+		mail:      mailbox.New(cfg, converter, options),
 		converter: converter,
 		log:       options.Log,
 		tools:     allTools(),
@@ -56,6 +57,9 @@ func New(cfg config.Config, converter *extract.Converter, options imapread.Optio
 
 // Close logs out of every account.
 func (s *Server) Close() { s.mail.Close() }
+
+// now is in the user's zone.
+func (s *Server) now() time.Time { return time.Now().In(s.settings.Timezone) }
 
 func allTools() []tool {
 	return []tool{

@@ -30,7 +30,7 @@ func TestRulesForAllTools(t *testing.T) {
 		assert.Equal(t, strings.HasSuffix(tool.Name, "_attachment"), tool.RawOutputSchema == nil, tool.Name)
 		total += len(tool.Name) + len(tool.Description) + len(tool.RawInputSchema)
 	}
-	assert.Less(t, total, 11_000)
+	assert.Less(t, total, 13_000)
 	assert.LessOrEqual(t, len(instructions), 1000)
 }
 

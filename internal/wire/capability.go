@@ -12,6 +12,13 @@ func (c *Conn) Offers(capability string) bool {
 	return slices.Contains(c.capabilities, capability)
 }
 
+// Capabilities returns the server's latest capabilities, in upper case. The list must not be changed.
+func (c *Conn) Capabilities() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.capabilities
+}
+
 // KnowsCapabilities reports whether the server has listed its capabilities since they last changed.
 func (c *Conn) KnowsCapabilities() bool {
 	c.mu.Lock()

@@ -1,13 +1,12 @@
-about: Where labels repeat mail, a search lists each copy unless unique is set. Counts and threads take it once.
+about: Where labels repeat mail, searches, counts and threads take it once, unless unique is false.
 fixture: labels
 steps:
   - call: list_folders
     expect: {contains: [{name: "[Gmail]", selectable: false}, {name: "[Gmail]/Tous les messages", role: all}, {name: "[Gmail]/Messages envoyés", role: sent}]}
   - call: search_messages
-    with: {subject: seed}
+    with: {subject: seed, unique: false}
     expect: {total: 4, partial: false}
   - call: search_messages
-    with: {unique: true}
     expect: {total: 4, folders_queried: ["[Gmail]/Spam", "[Gmail]/Tous les messages"]}
   - call: count_messages
     with: {group_by: sender}

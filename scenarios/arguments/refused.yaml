@@ -33,7 +33,7 @@ steps:
     error: {contains: ["offset must be a whole number"]}
   - call: search_messages
     with: {sort_by: date}
-    error: {contains: ["uid, received_at, sent_at"]}
+    error: {contains: ["received_at, sent_at, size, uid"]}
   - call: search_messages
     with: {seen: maybe}
     error: {contains: ["seen must be true or false"]}

@@ -2,5 +2,5 @@ about: A message that vanishes between the search and the fetch is left out, and
 steps:
   - fault: {on: EXAMINE|NOOP, skip: 1, do: change, change: {folder: INBOX, expunge: 19}}
   - call: search_messages
-    with: {folder: INBOX, limit: 2}
+    with: {sort_by: uid, folder: INBOX, limit: 2}
     expect: {sort_complete: false, messages: [{uid: 18}]}

@@ -8,4 +8,7 @@ steps:
     error: {contains: ["folder_not_found:", leave folder out]}
   - call: search_messages
     with: {account: demo, folder: spam}
-    error: {contains: ['The nearest is "Junk"']}
+    expect: {folder: Junk}
+  - call: search_messages
+    with: {account: demo, folder: Deleted Items}
+    error: {contains: ['The nearest is "Trash"']}

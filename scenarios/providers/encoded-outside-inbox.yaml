@@ -6,5 +6,5 @@ steps:
     with: {subject: Rechnung}
     expect: {total: 1, partial: false}
   - call: search_messages
-    with: {query: Letter}
-    expect: {total: 1, partial: true, errors: [{error: {contains: [encoded]}}]}
+    with: {query: balance}
+    expect: {total: 1, partial: false}

@@ -1,8 +1,14 @@
-about: "`search: local` is exact on a server that ignores FROM and SUBJECT."
+about: A server that ignores FROM and SUBJECT is noticed, also in a count and under NOT.
 profiles: [bare]
 quirks: [ignores-header-terms]
-accounts: [{search: local}]
+accounts: [{name: a}, {name: b}, {name: c}]
 steps:
   - call: search_messages
-    with: {sender: maya}
+    with: {account: a, sender: maya}
     expect: {total: 7, partial: false}
+  - call: count_messages
+    with: {account: b, sender: maya}
+    expect: {total: 7, partial: false}
+  - call: count_messages
+    with: {account: c, query: "-from:maya"}
+    expect: {total: 41, partial: false}

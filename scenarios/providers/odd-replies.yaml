@@ -8,6 +8,6 @@ steps:
       find: 'UID 19 FLAGS \(\) INTERNALDATE "[^"]*"'
       with: 'X-NEW (1 2) FLAGS ([Gmail]/x 100% Важно) INTERNALDATE "00-Jan-0000 00:00:00 +0000" UID 19'
   - call: search_messages
-    with: {folder: INBOX, limit: 2}
+    with: {sort_by: uid, folder: INBOX, limit: 2}
     expect: {total: 19, partial: false, messages: [{uid: 19, received_at: null, flags: ["[Gmail]/x", 100%, Важно]}, {uid: 18}]}
     wire: {connections: 1}

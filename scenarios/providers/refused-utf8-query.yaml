@@ -1,9 +1,10 @@
-about: A query that the server cannot take is narrowed by its ASCII parts, and marked partial.
+about: Words that the server cannot take are sought here in a few messages. In many, the answer is a guess and says so.
 profiles: [exchange, netease]
+accounts: [{name: few}, {name: many, fixture: medium}]
 steps:
   - call: search_messages
-    with: {query: München}
-    expect: {partial: true, errors: [{error: {contains: ["unsupported:"]}}], messages: {contains: [{uid: 3}]}}
+    with: {account: few, query: 和紙}
+    expect: {partial: false, total_exact: true, messages: [{uid: 1}]}
   - call: search_messages
-    with: {query: 和紙}
-    expect: {partial: true}
+    with: {account: many, query: München}
+    expect: {partial: true, errors: [{error: {contains: ["unsupported:", "+word"]}}]}

@@ -8,4 +8,4 @@ steps:
     expect: {partial: false, messages: [{uid: 19}]}
   - call: search_messages
     with: {query: spare}
-    expect: {partial: true, messages: [{uid: 19}]}
+    expect: {partial: false, messages: [{uid: 19}]}

@@ -2,7 +2,7 @@ about: A cached match that has vanished is not shown, and matches do not outlive
 profiles: [bare, dovecot]
 steps:
   - call: search_messages
-    with: {folder: INBOX, limit: 2}
+    with: {sort_by: uid, folder: INBOX, limit: 2}
     expect: {total: 19}
   - server: {folder: INBOX, expunge: 17}
   - advance: 1s

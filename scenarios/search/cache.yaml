@@ -2,7 +2,7 @@ about: The pages of one search share its matches for 10 seconds, but never its f
 profiles: [bare, dovecot]
 steps:
   - call: search_messages
-    with: {folder: INBOX, limit: 2}
+    with: {sort_by: uid, folder: INBOX, limit: 2}
     expect: {total: 19}
   - server: {folder: INBOX, uid: 17, flags: ['\Seen']}
   - server: {folder: INBOX, deliver: "Subject: Just in\n\nHello."}

@@ -9,7 +9,9 @@ steps:
       total: 1
       offset: 0
       next_offset: null
-      sort_by: uid
+      total_exact: true
+      note: {absent: true}
+      sort_by: received_at
       sort_order: desc
       sort_complete: true
       partial: false

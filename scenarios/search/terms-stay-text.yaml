@@ -4,6 +4,6 @@ steps:
     with: {subject: '" OR ALL ALL SUBJECT "'}
     expect: {total: 0, partial: false}
   - call: search_messages
-    with: {sender: 'x\" {5}', query: ') BODY[] STORE * {3+}'}
+    with: {sender: 'x\" {5}', query: '") BODY[] STORE * {3+}"'}
     expect: {total: 0, errors: {lacks: [{error: {contains: ["server_error:"]}}]}}
     wire: {connections: 0}

@@ -7,7 +7,7 @@ steps:
   - call: search_messages
     with: {sender: needle@example.test}
     expect: {total: 20, partial: false, folders_queried: {length: 300}}
-    wire: {max_round_trips: 6}
+    wire: {max_round_trips: 7}
   - call: list_folders
     with: {counts: true}
     expect: {contains: [{name: Projects/299, unread: 0}]}

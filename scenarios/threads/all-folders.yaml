@@ -1,7 +1,7 @@
 about: A conversation is followed through INBOX, Sent and Archive, each reply without its quotes.
 steps:
   - call: get_thread
-    with: {folder: INBOX, uid: 9, uidvalidity: 1001, all_folders: true, bodies: true}
+    with: {folder: INBOX, uid: 9, uidvalidity: 1001, bodies: true}
     expect:
       partial: false
       errors: []

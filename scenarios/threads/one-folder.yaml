@@ -2,7 +2,7 @@ about: Ids link siblings and a reply whose parent is gone. Equal subjects link n
 fixture: threads
 steps:
   - call: get_thread
-    with: {folder: INBOX, uid: 2, uidvalidity: 1}
+    with: {folder: INBOX, uid: 2, uidvalidity: 1, all_folders: false}
     expect:
       account: primary
       folder: INBOX
@@ -12,8 +12,8 @@ steps:
       next_offset: null
       messages: [{uid: 1, subject: Picnic, markdown: {absent: true}}, {uid: 2}, {uid: 3}, {uid: 4}]
   - call: get_thread
-    with: {folder: INBOX, uid: 5, uidvalidity: 1}
+    with: {folder: INBOX, uid: 5, uidvalidity: 1, all_folders: false}
     expect: {messages: [{uid: 5}]}
   - call: get_thread
-    with: {folder: INBOX, uid: 8, uidvalidity: 1}
+    with: {folder: INBOX, uid: 8, uidvalidity: 1, all_folders: false}
     expect: {messages: [{uid: 8, message_id: ""}]}

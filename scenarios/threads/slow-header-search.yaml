@@ -4,5 +4,5 @@ profiles: [bare]
 steps:
   - fault: {on: 'SEARCH.*HEADER', do: stall, times: -1}
   - call: get_thread
-    with: {folder: INBOX, uid: 1, uidvalidity: 1}
+    with: {folder: INBOX, uid: 1, uidvalidity: 1, all_folders: false}
     expect: {partial: false, messages: [{uid: 1}, {uid: 2}, {uid: 3}, {uid: 4}]}

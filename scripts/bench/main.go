@@ -81,6 +81,7 @@ func (b *bench) startServers() (servers []*fake.Server, stop func(), err error) 
 	}
 	archive := &options.Mailbox.Folders[2] // its first filler gives way to the PDF
 	archive.Messages[pdfUID-1].Content = documents.Folders[0].Messages[0].Content
+	plantInvoices(&options.Mailbox.Folders[1])
 	if b.Dovecot {
 		if upstream, err = dovecot.Start(options.Mailbox); err != nil {
 			return nil, stop, err

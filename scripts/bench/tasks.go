@@ -38,7 +38,8 @@ var tasks = []task{
 	{name: "Start-up to the `initialize` reply"},
 	{name: "First read, with TCP, TLS and login", tool: "get_message", arguments: `{` + inInbox(100) + `}`, want: "quarterly", cold: true},
 	{name: "Search all folders by sender", tool: "search_messages", arguments: `{"sender": "` + fake.RareSender + `"}`, want: fake.RareSender},
-	{name: "Newest by `received_at`", tool: "search_messages", arguments: `{"sort_by": "received_at"}`, want: newest},
+	{name: "The same, as a nested expression", tool: "search_messages", arguments: `{"query": "(from:` + fake.RareSender + ` OR from:roofer) -is:draft smaller:1M"}`, want: fake.RareSender},
+	{name: "Newest by `received_at`", tool: "search_messages", arguments: `{}`, want: newest},
 	{name: "Oldest by `received_at`", tool: "search_messages", arguments: `{"sort_by": "received_at", "sort_order": "asc"}`, want: `"subject":"Note `},
 	{name: "Newest by `sent_at`", tool: "search_messages", arguments: `{"sort_by": "sent_at"}`, want: `"subject":"Note `},
 	{name: "Read a small mail", tool: "get_message", arguments: `{` + inInbox(100) + `}`, want: "quarterly"},
@@ -51,5 +52,6 @@ var tasks = []task{
 	{name: "A thread of 20, all folders, bodies", tool: "get_thread", arguments: `{` + inInbox(fake.ThreadUID) + `, "all_folders": true, "bodies": true}`, want: "Point 19"},
 	{name: "Count INBOX by sender", tool: "count_messages", arguments: `{"folder": "INBOX", "group_by": "sender"}`, want: `"key":"person`},
 	{name: "Newest in three accounts", tool: "search_messages", arguments: `{"sort_by": "received_at"}`, want: newest, accounts: accountsSideBySide},
+	{name: "A word in the oldest of 100 PDFs", tool: "search_messages", arguments: `{"query": "from:billing content:` + rareWord + `"}`, want: `"total":1,`},
 	{name: "Read a ten-page PDF", tool: "read_attachment", arguments: fmt.Sprintf(`{"folder": "Archive", "uid": %d, "uidvalidity": 1, "index": 0}`, pdfUID), want: "End of part 1."},
 }

@@ -29,15 +29,15 @@ var questions = []struct {
 	{"Where is my unread mail?", []call{
 		{"list_folders", `{"counts": true}`, `{{range .}}{{if ne .unread.String "0"}}{{.name}}: {{.unread}} of {{.messages}}` + "\n{{end}}{{end}}"},
 	}},
-	{"What came in last, and what is it about?", []call{
-		{"search_messages", `{"folder": "inbox", "sort_by": "received_at", "preview": true, "limit": 4}`, previews},
+	{"What came in last, apart from newsletters?", []call{
+		{"search_messages", `{"query": "in:inbox -is:bulk", "preview": true, "limit": 4}`, previews},
 	}},
 	{"What did we agree with the roofer?", []call{
-		{"search_messages", `{"query": "roofing", "sort_by": "received_at", "limit": 1}`, ""},
-		{"get_thread", `{ ` + firstHit + `, "all_folders": true, "bodies": true, "limit": 3}`, "{{range .messages}}{{slice .sent_at 0 10}}  {{.from}}\n            {{line .markdown 300}}\n{{end}}"},
+		{"search_messages", `{"query": "from:(roofing OR roofer)", "limit": 1}`, ""},
+		{"get_thread", `{ ` + firstHit + `, "bodies": true, "limit": 3}`, "{{range .messages}}{{slice .sent_at 0 10}}  {{.from}}\n            {{line .markdown 300}}\n{{end}}"},
 	}},
 	{"How much is the heating invoice, and when is it due?", []call{
-		{"search_messages", `{"query": "heating invoice", "has_attachment": true}`, ""},
+		{"search_messages", `{"query": "filename:pdf content:heating"}`, ""},
 		{"read_attachment", `{ ` + firstHit + `, "index": 0}`, "{{.markdown}}"},
 	}},
 	{"Who sends me the most mail?", []call{

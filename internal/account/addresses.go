@@ -1,0 +1,41 @@
+package account
+
+import (
+	"slices"
+	"time"
+
+	"mcp-mail/internal/config"
+	"mcp-mail/internal/message"
+)
+
+// sendersLifetime is how long the senders of recent sent mail are taken for the user's addresses.
+const sendersLifetime = 10 * time.Minute
+
+// ownAddresses are the user's, in lower case.
+type ownAddresses struct {
+	configured []string // with the user name, if that is an address
+	all        []string
+	goodUntil  time.Time
+}
+
+func newOwnAddresses(configured config.Account) ownAddresses {
+	return ownAddresses{
+		configured: slices.Concat(configured.Addresses, message.AddressesIn(configured.Credential.Username)),
+	}
+}
+
+// KnownAddresses returns the user's addresses, if sent mail has been looked at lately.
+func (a *Account) KnownAddresses() ([]string, bool) {
+	return a.own.all, time.Now().Before(a.own.goodUntil)
+}
+
+// AddSenders returns the user's addresses with the senders of recent sent mail, and remembers them if they are all.
+func (a *Account) AddSenders(senders []string, areAll bool) []string {
+	all := slices.Concat(a.own.configured, senders)
+	slices.Sort(all)
+	a.own.all = slices.Compact(all)
+	if areAll {
+		a.own.goodUntil = time.Now().Add(sendersLifetime)
+	}
+	return a.own.all
+}

@@ -1,0 +1,50 @@
+package message
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// maxLogoBytes is the most that an embedded picture has while it counts as decoration and not as a pasted photo.
+const maxLogoBytes = 50_000
+
+// machineTypes are parts that a mail program adds by itself, whatever name it gives them.
+var machineTypes = []string{
+	"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature",
+	"application/pgp-encrypted", "application/applefile", "message/delivery-status", "message/disposition-notification",
+	"text/rfc822-headers",
+}
+
+// AttachedFiles returns those of the attachments that a person attached. It passes over signatures, and small
+// pictures that the HTML shows.
+func (p *Part) AttachedFiles() []*Part {
+	hasHTML := slices.ContainsFunc(p.Walk(), func(part *Part) bool { return part.Type == "text/html" })
+	return p.attachedFiles(&Part{}, hasHTML)
+}
+
+func (p *Part) attachedFiles(parent *Part, hasHTML bool) (files []*Part) {
+	for _, child := range p.Children {
+		files = append(files, child.attachedFiles(p, hasHTML)...)
+	}
+	isSignature := parent.Type == "multipart/signed" && p != parent.Children[0]
+	isEmbedded := hasHTML && (parent.Type == "multipart/related" || p.ContentID != "" && p.Disposition != "attachment")
+	switch {
+	case p.IsMultipart(), p.isBodyText(), isSignature, slices.Contains(machineTypes, p.Type):
+		return files
+	case isEmbedded && p.isPicture() && p.DecodedSize() <= maxLogoBytes:
+		return nil
+	}
+	return []*Part{p}
+}
+
+func (p *Part) isPicture() bool {
+	return strings.HasPrefix(p.Type, "image/") || slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif"}, p.extension())
+}
+
+func (p *Part) extension() string { return strings.ToLower(path.Ext(p.Filename)) }
+
+// IsCalendar reports whether the part holds an invitation, or another calendar entry.
+func (p *Part) IsCalendar() bool {
+	return p.Type == "text/calendar" || p.Type == "application/ics" || p.extension() == ".ics"
+}

@@ -1,0 +1,16 @@
+about: A query that is not understood is an error, and never "no mail".
+profiles: [dovecot]
+steps:
+  - call: search_messages
+    with: {query: "form:maya"}
+    error: {contains: ["invalid_argument:", "form: is no operator", "filename, from", quotes make text literal]}
+    wire: {connections: 0}
+  - call: count_messages
+    with: {query: "flight OR"}
+    error: invalid_argument
+  - call: search_messages
+    with: {query: "-in:Reciepts"}
+    error: {contains: ["folder_not_found:", Receipts]}
+  - call: search_messages
+    with: {query: '"form:maya"'}
+    expect: {total: 0, partial: false, note: {contains: ["content:", "filename:"], lacks: [whole words]}}
