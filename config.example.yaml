@@ -7,7 +7,7 @@ settings:                          # all optional; these are the defaults
   request_timeout_seconds: 20      # longest silence from the server
   call_timeout_seconds: 50         # one whole tool call; clients give up near 60
   max_results: 100                 # highest `limit`
-  max_message_bytes: 10485760      # most that is downloaded of one message in one call
+  max_message_bytes: 37748736      # most that is downloaded of one message in one call
   max_attachment_bytes: 5242880    # decoded size that get_attachment returns
   max_text_length: 100000          # highest `max_chars`
   max_thread_messages: 1000        # recent headers that a thread scan reads per folder

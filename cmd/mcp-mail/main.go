@@ -82,6 +82,7 @@ func (c callCommand) Run(ctx context.Context, flags *cli.Flags) error {
 		return err
 	}
 	defer server.Close()
+	server.ForOneCall()
 	result := server.Call(ctx, c.Tool, json.RawMessage(c.Arguments))
 	for _, content := range result.Content {
 		if image, isImage := content.(mcp.ImageContent); isImage {

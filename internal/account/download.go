@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"mcp-mail/internal/failure"
@@ -12,6 +13,9 @@ import (
 const (
 	// beginningBytes of a message are asked for along with its structure. Most mail is then whole.
 	beginningBytes = 128 << 10
+	// The messages of one call share allBeginningBytes, so that their pictures do not crowd out their text.
+	allBeginningBytes = 400 << 10
+	minBeginningBytes = 4 << 10
 	// batchBytes is shared by the messages of one call, but each gets at least minAllowance.
 	batchBytes   = 32 << 20
 	minAllowance = 8 * beginningBytes
@@ -20,6 +24,9 @@ const (
 // ErrTooLarge is the failure when what is wanted of a message is past max_message_bytes.
 var ErrTooLarge = failure.New(failure.TooLarge, "this is more than one call may download of a message "+
 	"(max_message_bytes). Open it in a mail program, or raise the limit.")
+
+var errSlowDownload = failure.New(failure.Timeout, "the download did not finish within the call. Read one message at "+
+	"a time, raise call_timeout_seconds, or open it in a mail program.")
 
 // Wish is what a caller wants of one message.
 type Wish struct {
@@ -50,6 +57,7 @@ func (a *Account) Download(ctx context.Context, wishes []Wish) []Mail {
 	if len(wishes) > 1 {
 		allowance = min(allowance, max(minAllowance, batchBytes/len(wishes)))
 	}
+	beginning := min(beginningBytes, max(minBeginningBytes, allBeginningBytes/max(1, len(wishes))))
 	downloads := make([]*download, len(wishes))
 	for i, wish := range wishes {
 		if wish.Described != nil {
@@ -57,7 +65,7 @@ func (a *Account) Download(ctx context.Context, wishes []Wish) []Mail {
 			continue
 		}
 		cached, _ := a.mails.Get(wish.Ref)
-		downloads[i] = newDownload(wish, cached, allowance)
+		downloads[i] = newDownload(wish, cached, allowance, beginning)
 	}
 
 	unfinished := slices.DeleteFunc(slices.Clone(downloads), (*download).isOver)
@@ -80,6 +88,13 @@ func (a *Account) Download(ctx context.Context, wishes []Wish) []Mail {
 	return mails
 }
 
+// CheckExists fails if a message is no longer where it was.
+func (a *Account) CheckExists(ctx context.Context, folder Folder, ref Ref) error {
+	request := imapread.Request{Folder: folder.Folder, UIDValidity: ref.UIDValidity, UIDs: []uint32{ref.UID}}
+	_, err := imapread.FetchAll(ctx, a.Reader, []imapread.Request{request}, imapread.WholeRow)[0].Get(ref.UID)
+	return err
+}
+
 func (a *Account) remember(d *download) {
 	switch {
 	case failure.Is(d.mail.Err, failure.MessageNotFound), failure.Is(d.mail.Err, failure.UIDValidityChanged):
@@ -98,16 +113,17 @@ type download struct {
 	hasBegun    bool
 	asked       []imapread.Section // in the next round
 	allowance   int                // bytes that may still be downloaded
+	beginning   int                // bytes that are asked for along with the structure
 	hasGrown    bool
 	partsFailed bool // the server refused a part, or sent far too little of it
 	rangesFail  bool // it sent a range empty
 	triedBytes  bool // the message itself has been asked for, after its beginning
 }
 
-func newDownload(wish Wish, cached *content, allowance int) *download {
-	d := &download{Wish: wish, content: cached, allowance: allowance}
+func newDownload(wish Wish, cached *content, allowance, beginning int) *download {
+	d := &download{Wish: wish, content: cached, allowance: allowance, beginning: beginning}
 	if cached == nil && allowance >= minAllowance { // under a small limit, nothing is spent on a guess
-		d.asked = []imapread.Section{{Limit: beginningBytes}}
+		d.asked = []imapread.Section{{Limit: beginning}}
 	}
 	return d
 }
@@ -150,6 +166,8 @@ func (d *download) absorb(rows imapread.Rows[imapread.Row]) {
 		}
 	case d.hasBegun && !d.triedBytes && rows.Unreadable[d.Ref.UID] != nil:
 		d.partsFailed = true
+	case errors.Is(err, context.DeadlineExceeded):
+		d.mail.Err = errSlowDownload.Because(err)
 	default:
 		d.mail.Err = err
 	}
@@ -162,7 +180,7 @@ func (d *download) begin(row imapread.Row) {
 		return
 	}
 	beginning := row.Sections[""]
-	d.content = firstContent(row, beginningBytes)
+	d.content = firstContent(row, d.beginning)
 	d.allowance -= len(beginning)
 	d.rangesFail = d.asked != nil && len(beginning) == 0
 	d.hasGrown = true

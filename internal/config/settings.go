@@ -37,7 +37,7 @@ func Defaults() Settings {
 		CallTimeout:        50 * time.Second,
 		ConnectionIdle:     120 * time.Second,
 		MaxResults:         100,
-		MaxMessageBytes:    10 << 20,
+		MaxMessageBytes:    36 << 20, // a 25 MB file in base64
 		MaxAttachmentBytes: 5 << 20,
 		MaxTextLength:      100_000,
 		MaxThreadMessages:  1000,

@@ -118,7 +118,7 @@ func (v *visit) roundTrip(ctx context.Context) (string, error) {
 
 func (v *visit) find(ctx context.Context, folder string, expr query.Expr) (mailbox.Page, error) {
 	filter := mailbox.Filter{Scope: account.Scope{Folder: folder}, Expr: expr}
-	return v.mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: sampleSize})
+	return v.mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: sampleSize}, v.mail.Begin("", 0))
 }
 
 func (v *visit) search(ctx context.Context) (string, error) {

@@ -51,7 +51,7 @@ func smokeFolder(ctx context.Context, mail *mailbox.Service, accountName string,
 		return "not selectable", nil
 	}
 	filter := mailbox.Filter{Account: accountName, Scope: account.Scope{Folder: folder.Name}, Expr: query.Everything}
-	page, err := mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: smokeMessages})
+	page, err := mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: smokeMessages}, mail.Begin("", 0))
 	if err == nil && page.Partial {
 		err = page.Errors[0].Err
 	}

@@ -4,22 +4,20 @@ import "mcp-mail/internal/failure"
 
 // The descriptions in these errors are the program's own words, never the sender's.
 
-const nextStep = " Use get_attachment for its bytes."
-
 func unsupported(description string) *failure.Error {
-	return failure.New(failure.Unsupported, "the attachment is %s, which cannot be read as text or as an image."+nextStep, description)
+	return failure.New(failure.Unsupported, "the attachment is %s, which cannot be read as text or as an image.", description)
 }
 
 func damaged(description string) *failure.Error {
-	return failure.New(failure.Unsupported, "the attachment seems to be %s, but is damaged or in a form that cannot be read."+nextStep, description)
+	return failure.New(failure.Unsupported, "the attachment seems to be %s, but is damaged or in a form that cannot be read.", description)
 }
 
 func protected(description string) *failure.Error {
-	return failure.New(failure.Unsupported, "the attachment is %s that is password-protected."+nextStep, description)
+	return failure.New(failure.Unsupported, "the attachment is %s that is password-protected.", description)
 }
 
 func tooLarge(format string, limit int) *failure.Error {
-	return failure.New(failure.TooLarge, "the attachment "+format+"."+nextStep, limit)
+	return failure.New(failure.TooLarge, "the attachment "+format+".", limit)
 }
 
 func outOfMemory(limit int) *failure.Error {

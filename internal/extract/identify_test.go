@@ -76,7 +76,6 @@ func TestRefusals(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			_, err := realConverter().Convert(t.Context(), c.file)
 			requireFailure(t, err, c.code, c.words)
-			assert.Contains(t, err.Error(), "get_attachment")
 			assert.NotContains(t, err.Error(), "sender")
 		})
 	}

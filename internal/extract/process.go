@@ -61,7 +61,7 @@ func (w *worker) start(ctx context.Context) error {
 		return failure.From(ctx.Err())
 	}
 	return failure.New(failure.ServerError,
-		"the converter could not be started. Restart mcp-mail, or use get_attachment.").Because(err)
+		"the converter could not be started. Restart mcp-mail.").Because(err)
 }
 
 // stop ends the child, if one runs, and returns its exit status.
@@ -101,12 +101,12 @@ func (w *worker) convert(ctx context.Context, file File) (Document, error) {
 		return Document{}, failure.From(ctx.Err())
 	case timedOut:
 		return Document{}, failure.New(failure.Timeout, "converting the attachment took over %s. "+
-			"For a PDF, ask for one `page`; otherwise use get_attachment.", w.converter.TimeLimit)
+			"For a PDF, ask for one `page`.", w.converter.TimeLimit)
 	case status == exitOutOfMemory:
 		return Document{}, outOfMemory(maxMemory)
 	}
 	return Document{}, failure.New(failure.Unsupported, "the converter stopped on this attachment, which may be "+
-		"damaged."+nextStep).Because(fmt.Errorf("exit status %d: %w", status, err))
+		"damaged.").Because(fmt.Errorf("exit status %d: %w", status, err))
 }
 
 func exchange(stdin io.Writer, stdout io.Reader, question request, onReady func()) (answer reply, err error) {

@@ -59,7 +59,7 @@ func TestChildIsEndedAtTheMemoryLimit(t *testing.T) {
 func TestBrokenChild(t *testing.T) {
 	for _, name := range []string{"crash", "flood"} {
 		_, err := standInConverter(t).Convert(t.Context(), File{Name: name})
-		requireFailure(t, err, failure.Unsupported, "get_attachment")
+		requireFailure(t, err, failure.Unsupported, "converter stopped")
 		assert.NotContains(t, err.Error(), "sender")
 	}
 	_, err := New(filepath.Join(t.TempDir(), "missing")).Convert(t.Context(), File{})
@@ -71,7 +71,7 @@ func TestFilesShareAChildUntilOneCrashesIt(t *testing.T) {
 	outcomes := standInConverter(t).ConvertAll(t.Context(), files)
 	require.NotEmpty(t, outcomes[0].Markdown)
 	assert.Equal(t, outcomes[0], outcomes[1])
-	requireFailure(t, outcomes[2].Err, failure.Unsupported, "get_attachment")
+	requireFailure(t, outcomes[2].Err, failure.Unsupported, "converter stopped")
 	require.NoError(t, outcomes[3].Err)
 	assert.NotEqual(t, outcomes[0].Markdown, outcomes[3].Markdown)
 }

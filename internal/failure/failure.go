@@ -56,7 +56,7 @@ func From(err error) *Error {
 		return coded
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return New(Timeout, "the call ran out of time (call_timeout_seconds). Ask for less, such as one folder or a range of dates.").Because(err)
+		return New(Timeout, "the call ran out of time (call_timeout_seconds). Try again, or raise that setting.").Because(err)
 	}
 	if errors.Is(err, context.Canceled) {
 		return New(Timeout, "the call was cancelled. Call again to get an answer.").Because(err)

@@ -15,6 +15,7 @@ type Scale struct {
 	Folders  int    `yaml:"folders"` // at least three
 	Order    string `yaml:"order"`   // of dates along UIDs: rising by default, "reversed" or "shuffled"
 	Thread   int    `yaml:"thread"`  // length of the planted conversation; 20 by default
+	Logo     int    `yaml:"logo"`    // bytes of a picture in each of its messages
 
 	Unreadable []uint32 `yaml:"unreadable"` // UIDs in INBOX
 }
@@ -52,7 +53,7 @@ func Generate(scale Scale) Mailbox {
 	planted := GeneratedUntil.Add(-time.Duration(scale.Messages/2) * 20 * time.Minute)
 	store(0, planted, withFiles("large", planted, 24_000_000), `\Seen`)
 	store(0, planted, withFiles("mixed", planted, 8_000_000, 2_800), `\Seen`)
-	for i, raw := range conversation(cmp.Or(scale.Thread, 20), planted) {
+	for i, raw := range conversation(cmp.Or(scale.Thread, 20), scale.Logo, planted) {
 		store([]int{0, 1, 2, 1}[i%4], planted.Add(time.Duration(i)*time.Minute), raw, `\Seen`)
 	}
 
@@ -116,7 +117,7 @@ func multipart(head, text string, encodedSizes ...int) []byte {
 }
 
 // conversation returns replies that each quote, and refer to, up to 20 before them.
-func conversation(length int, start time.Time) [][]byte {
+func conversation(length, logo int, start time.Time) [][]byte {
 	var mails [][]byte
 	var references []string
 	var history string
@@ -135,7 +136,11 @@ func conversation(length int, start time.Time) [][]byte {
 		if references = append(references, messageID(id)); len(references) > 20 {
 			references = slices.Delete(references, 1, 2)
 		}
-		mails, history = append(mails, []byte(head+"\r\n"+text)), text
+		raw := []byte(head + "\r\n" + text)
+		if logo > 0 {
+			raw = multipart(head, text, logo)
+		}
+		mails, history = append(mails, raw), text
 	}
 	return mails
 }

@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"cmp"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -12,17 +13,31 @@ type Traffic struct {
 	Connections int
 	RoundTrips  int // with those of TCP and TLS
 	Bytes       int // of IMAP, from the server
+	Openings    int // of folders
 	SearchTime  time.Duration
 }
 
 // Since returns the traffic after an earlier reading.
 func (t Traffic) Since(earlier Traffic) Traffic {
-	return Traffic{t.Connections - earlier.Connections, t.RoundTrips - earlier.RoundTrips, t.Bytes - earlier.Bytes, t.SearchTime - earlier.SearchTime}
+	return Traffic{t.Connections - earlier.Connections, t.RoundTrips - earlier.RoundTrips, t.Bytes - earlier.Bytes, t.Openings - earlier.Openings, t.SearchTime - earlier.SearchTime}
 }
+
+// Speed makes a server slow. The zero value is a fast one.
+type Speed struct {
+	Search    time.Duration `yaml:"search"`    // for each message in which a text is sought
+	Folder    string        `yaml:"folder"`    // the one whose searches are slow; all by default
+	Bandwidth int           `yaml:"bandwidth"` // in bytes a second
+}
+
+// SetSpeed holds for the commands that follow.
+func (s *Server) SetSpeed(speed Speed) { s.meter.speed.Store(&speed) }
+
+func (m *meter) currentSpeed() Speed { return *cmp.Or(m.speed.Load(), &Speed{}) }
 
 type meter struct {
 	mu    sync.Mutex
 	total Traffic
+	speed atomic.Pointer[Speed]
 }
 
 func (m *meter) update(change func(*Traffic)) Traffic {
@@ -73,6 +88,9 @@ func newLink(conn net.Conn, delay time.Duration, meter *meter, work *sync.WaitGr
 				break
 			}
 			time.Sleep(time.Until(p.due))
+			if bandwidth := meter.currentSpeed().Bandwidth; bandwidth > 0 {
+				l.pause(time.Duration(len(p.data)) * time.Second / time.Duration(bandwidth))
+			}
 			meter.update(func(t *Traffic) { t.RoundTrips = max(t.RoundTrips, p.trip) })
 			_, _ = conn.Write(p.data) // the reading side notices a client that has gone
 		}
@@ -82,6 +100,14 @@ func newLink(conn net.Conn, delay time.Duration, meter *meter, work *sync.WaitGr
 		_ = conn.Close()
 	})
 	return l
+}
+
+// pause takes some time, unless the client goes.
+func (l *link) pause(d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-l.hungUp:
+	}
 }
 
 func (l *link) Read(p []byte) (int, error) {

@@ -141,6 +141,9 @@ func (s *Server) Close() {
 
 func (s *Server) record(c Command) {
 	s.Record(c)
+	if c.Name == "EXAMINE" {
+		s.meter.update(func(t *Traffic) { t.Openings++ })
+	}
 	if s.options.OnCommand != nil && c.Name != "" {
 		s.options.OnCommand(c)
 	}

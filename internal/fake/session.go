@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,9 @@ var (
 	errNoFolder   = &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeNonExistent, Text: "No such mailbox"}
 	errUnreadable = &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeUnavailable, Text: "Server error - Please try again later"}
 )
+
+// seeksText matches the searches that read each message, which a server without an index is slow at.
+var seeksText = regexp.MustCompile(`\b(TEXT|BODY|HEADER|FROM|TO|CC|BCC|SUBJECT) `)
 
 // session carries out the commands that reach imapserver. Like a real server
 // it answers from a view of the open folder, which only Poll brings up to date.
@@ -97,6 +101,10 @@ func (s *session) Search(_ imapserver.NumKind, criteria *imap.SearchCriteria, _ 
 		scope = criteria.UID[0]
 	}
 	places := s.limited(s.places(scope))
+	speed := s.server.meter.currentSpeed()
+	if speed.Search > 0 && seeksText.MatchString(s.command.skeleton) && cmp.Or(speed.Folder, s.view.Name) == s.view.Name {
+		s.pause(speed.Search * time.Duration(len(places)))
+	}
 	var found imap.UIDSet
 	var count uint32
 	silent := s.profile.Has(SilentUTF8) && strings.Contains(s.command.skeleton, "CHARSET UTF-8")

@@ -16,10 +16,11 @@ const logoutTimeout = 250 * time.Millisecond
 
 // connection is one signed-in IMAP connection.
 type connection struct {
-	wire     *wire.Conn
-	client   *imapclient.Client
-	lastUsed time.Time
-	busy     bool // commands are in flight
+	wire       *wire.Conn
+	client     *imapclient.Client
+	lastUsed   time.Time
+	lastAnswer time.Time // when a command last completed, or else when the batch began
+	busy       bool      // commands are in flight
 
 	askedCapabilities, identified bool
 

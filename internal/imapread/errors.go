@@ -70,7 +70,7 @@ var explanations = []struct {
 	message string
 }{
 	{wire.ErrSilent, failure.Timeout, "the mail server did not answer in time (request_timeout_seconds). " +
-		"Try again, or ask for less, such as one folder or a range of dates."},
+		"Try again later."},
 	{wire.ErrHandshake, failure.TLSFailed, "the TLS handshake failed, so no password was sent. " +
 		"Check that the port suits the security: 993 for tls, 143 for starttls."},
 	{wire.ErrNoStartTLS, failure.TLSFailed, "the mail server does not offer STARTTLS, so no password was sent. " +

@@ -29,6 +29,7 @@ type Request struct {
 	UIDs        []uint32
 	Items       Items
 	IsProbe     bool // it is given up rather than hold up the batch
+	IsGuess     bool // the rows may not be needed, so nothing is tried twice
 }
 
 // Rows is the answer to a Request.
@@ -115,7 +116,7 @@ func (f *Fetch[T]) plan(b *round) {
 	for rest := f.wanted; len(rest) > 0; {
 		set, count := takeSet(rest, f.chunk)
 		p := &fetchPiece[T]{uids: rest[:count]}
-		p.isProbe = f.request.IsProbe
+		p.isProbe, p.isOptional = f.request.IsProbe, f.request.IsProbe || f.request.IsGuess
 		p.send = func(c *connection, cmd *wire.Command) { f.send(p, set, c, cmd) }
 		f.pieces = append(f.pieces, p)
 		f.job.commands = append(f.job.commands, &p.command)

@@ -2,6 +2,7 @@ package imapread
 
 import (
 	"slices"
+	"time"
 
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/wire"
@@ -14,8 +15,10 @@ import (
 type command struct {
 	// send writes the command. Its reply is collected in the wire.Command.
 	send func(*connection, *wire.Command)
-	// isProbe marks a command that the answer can do without. It gets little time, and is not sent twice.
-	isProbe bool
+	// isOptional marks a command that the answer can do without. It is not sent twice.
+	isOptional bool
+	isProbe    bool          // an optional one that gets little time
+	patience   time.Duration // the longest silence while the server works on it, if not the usual
 
 	sent    *wire.Command // nil if the latest attempt did not get this far
 	settled bool          // it is not sent again: its answer outlasts the connection, or it was given up
@@ -105,10 +108,10 @@ func (j *job) keepAnswers() {
 	}
 }
 
-// dropProbes leaves the job's probes unanswered for good.
-func (j *job) dropProbes() {
+// dropOptional leaves the job's optional commands unanswered for good.
+func (j *job) dropOptional() {
 	for _, c := range j.commands {
-		if c.isProbe {
+		if c.isOptional {
 			c.sent, c.settled = nil, true
 		}
 	}

@@ -71,7 +71,7 @@ func (f *Fetch[T]) absorb() bool {
 	if len(f.wanted) > 0 && f.Err == nil {
 		return false
 	}
-	if f.saidGone == nil {
+	if f.saidGone == nil || f.request.IsGuess {
 		return true
 	}
 	// Servers also say "no longer exist" of mail that they fail to read.
@@ -101,7 +101,7 @@ func (f *Fetch[T]) absorbRows() {
 		f.Err = f.job.failed
 	case !hasCulprit && f.job.failed != nil && len(f.wanted)+len(f.setAside) > 0:
 		f.Err = f.job.failed
-	case f.request.IsProbe && len(f.wanted) > 0:
+	case (f.request.IsProbe || f.request.IsGuess) && len(f.wanted) > 0:
 		f.Err = ErrProbeDropped
 	case hasCulprit || len(f.wanted) == 0:
 		f.takeBack()

@@ -31,7 +31,7 @@ func (c *connection) run(ctx context.Context, jobs []*job, depth int) {
 	}
 	c.wire.KeepLiterals(literalSize)
 
-	c.busy = true
+	c.busy, c.lastAnswer = true, time.Now()
 	p := &pipeline{c: c, depth: depth}
 	p.introduce(jobs)
 	for i, j := range jobs {
@@ -99,6 +99,7 @@ func (p *pipeline) add(cmd *command) {
 		return
 	}
 	cmd.sent = wire.NewCommand()
+	cmd.sent.Patience = cmd.patience
 	if cmd.isProbe {
 		cmd.sent.Patience, cmd.sent.Optional = probePatience, true
 	}
@@ -113,6 +114,7 @@ func (p *pipeline) drain(most int) {
 		p.c.wire.Release()
 		select {
 		case <-p.inFlight[0].Done():
+			p.c.lastAnswer = time.Now()
 		case <-p.c.client.Closed():
 		}
 		p.inFlight = p.inFlight[1:]

@@ -39,6 +39,7 @@ type Reader struct {
 	idle   *time.Timer
 
 	hangUps int // in this operation
+	silence time.Duration
 
 	// What the server has shown of itself.
 	capabilities   []string // of the latest connection
@@ -96,6 +97,9 @@ func (r *Reader) Close() {
 
 // Offers reports whether the server had a capability when it was last used.
 func (r *Reader) Offers(capability string) bool { return slices.Contains(r.capabilities, capability) }
+
+// Silence returns how long the server had been at one command when the latest batch ended.
+func (r *Reader) Silence() time.Duration { return r.silence }
 
 // live returns the kept connection, or nil if there is none or it has ended.
 func (r *Reader) live() *connection {

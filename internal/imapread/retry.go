@@ -99,6 +99,7 @@ type attempt struct {
 func (r *Reader) run(ctx context.Context, jobs []*job) {
 	a := attempt{jobs: jobs, depth: r.settings.PipelineDepth}
 	used := spent{hangUps: r.hangUps}
+	r.silence = 0
 	for len(a.jobs) > 0 {
 		if err := r.waitOutThrottle(ctx); err != nil {
 			failAll(a.jobs, err)
@@ -135,6 +136,7 @@ func (r *Reader) send(ctx context.Context, a *attempt) {
 		c.wire.Hurry(wakeUpTimeout)
 	}
 	c.run(ctx, a.jobs, a.depth)
+	r.silence = time.Since(c.lastAnswer)
 	a.connErr = c.wire.Err()
 	if c.wire.KnowsCapabilities() {
 		r.capabilities = c.wire.Capabilities()
@@ -149,11 +151,11 @@ func (r *Reader) send(ctx context.Context, a *attempt) {
 	a.foundDead = isKept && heardNothing && (isHurried || !errors.Is(a.connErr, wire.ErrSilent))
 }
 
-// unfinished returns the jobs that have to be sent again. A probe is not worth a second connection.
+// unfinished returns the jobs that have to be sent again. An optional command is not worth a second connection.
 func (a attempt) unfinished() (jobs []*job) {
 	for _, j := range a.jobs {
 		if a.connected && j.isLost() {
-			j.dropProbes()
+			j.dropOptional()
 		}
 		if !a.connected || j.isLost() || j.throttle() != nil {
 			jobs = append(jobs, j)

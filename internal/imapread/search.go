@@ -25,6 +25,8 @@ type Query struct {
 	UIDValidity uint32     // that the folder must have; 0 takes any
 	Keys        query.Expr // its leaves are of the type query.Key
 	IsProbe     bool       // it is given up rather than hold up the batch
+	// MayMissNewMail spares opening a folder that is open already, in which Dovecot does not look for new mail.
+	MayMissNewMail bool
 }
 
 // Matches is the answer to a Query.
@@ -91,8 +93,9 @@ func (s *Search) plan(b *round) {
 		} else {
 			p.job = b.jobIn(in)
 		}
-		p.job.mayReuse = false // in a folder that is open already, Dovecot would miss new mail
-		p.command = &command{send: viaLibrary(p.write), isProbe: s.query.IsProbe}
+		p.job.mayReuse = p.job.mayReuse && s.query.MayMissNewMail && !s.reader.mixesSearches
+		p.command = &command{send: viaLibrary(p.write), isOptional: s.query.IsProbe, isProbe: s.query.IsProbe}
+		p.command.patience = s.reader.settings.CallTimeout // a server without an index searches in silence
 		p.job.commands = append(p.job.commands, p.command)
 		p.job.searches = append(p.job.searches, p.command)
 	}
@@ -151,7 +154,7 @@ func (s *Search) absorbPiece(p *searchPiece) (isOver bool, err error) {
 	s.query.UIDValidity = p.job.uidValidity()
 	if s.UIDValidity == 0 { // later mail may be missing from the first piece
 		opened := p.job.examine.reply()
-		s.UIDValidity, s.UIDNext, s.Exists = opened.UIDValidity, opened.UIDNext, opened.Exists
+		s.UIDValidity, s.UIDNext, s.Exists = p.job.uidValidity(), opened.UIDNext, opened.Exists
 	}
 
 	before := len(p.matches)

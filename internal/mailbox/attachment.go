@@ -2,8 +2,11 @@ package mailbox
 
 import (
 	"context"
+	"time"
 
 	"mcp-mail/internal/account"
+	"mcp-mail/internal/cache"
+	"mcp-mail/internal/config"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/message"
 )
@@ -28,6 +31,19 @@ func attachmentOf(index int, part *message.Part) Attachment {
 	return Attachment{index, part.Filename, part.Type, part.ContentID, part.DecodedSize()}
 }
 
+// fileID identifies an attachment.
+type fileID struct {
+	account string
+	ref     account.Ref
+	index   int
+}
+
+// newFileCache has room for the largest file, so that paging through one downloads it once.
+func newFileCache(settings config.Settings) *cache.Cache[fileID, File] {
+	limits := cache.Limits{Lifetime: 5 * time.Minute, Entries: 16, Cost: settings.MaxMessageBytes}
+	return cache.New[fileID](limits, func(file File) int { return len(file.Data) })
+}
+
 // Attachment downloads one attachment. maxBytes, if above 0, bounds its decoded size.
 func (s *Service) Attachment(
 	ctx context.Context, accountName string, ref account.Ref, index, maxBytes int,
@@ -42,12 +58,34 @@ func (s *Service) Attachment(
 		return File{}, err
 	}
 	ref.Folder = folder.Name
-	pick := func(root *message.Part) ([]*message.Part, error) { return pickAttachment(root, index, maxBytes) }
-	mail := a.Download(ctx, []account.Wish{{Folder: folder, Ref: ref, Parts: pick}})[0]
+
+	id := fileID{a.Name, ref, index}
+	file, isKept := s.files.Get(id)
+	if isKept {
+		err = a.CheckExists(ctx, folder, ref)
+	} else {
+		file, err = downloadFile(ctx, a, folder, id, maxBytes)
+	}
+	if err != nil {
+		return File{}, err
+	}
+	s.files.Put(id, file)
+	if maxBytes > 0 && len(file.Data) > maxBytes {
+		return File{}, errPastMaxBytes(len(file.Data), maxBytes)
+	}
+	return file, nil
+}
+
+func downloadFile(
+	ctx context.Context, a *account.Account, folder account.Folder, id fileID, maxBytes int,
+) (File, error) {
+	pick := func(root *message.Part) ([]*message.Part, error) {
+		return pickAttachment(root, id.index, maxBytes, a.Settings.MaxMessageBytes)
+	}
+	mail := a.Download(ctx, []account.Wish{{Folder: folder, Ref: id.ref, Parts: pick}})[0]
 	if mail.Err != nil {
 		return File{}, mail.Err
 	}
-
 	parts, err := pick(mail.Root)
 	switch {
 	case err != nil && !mail.IsBeginning:
@@ -55,14 +93,10 @@ func (s *Service) Attachment(
 	case err != nil || !parts[0].Loaded || parts[0].Cut:
 		return File{}, account.ErrTooLarge
 	}
-	file := File{Attachment: attachmentOf(index, parts[0]), Charset: parts[0].Charset(), Data: parts[0].Bytes()}
-	if maxBytes > 0 && len(file.Data) > maxBytes {
-		return File{}, errPastMaxBytes(len(file.Data), maxBytes)
-	}
-	return file, nil
+	return File{Attachment: attachmentOf(id.index, parts[0]), Charset: parts[0].Charset(), Data: parts[0].Bytes()}, nil
 }
 
-func pickAttachment(root *message.Part, index, maxBytes int) ([]*message.Part, error) {
+func pickAttachment(root *message.Part, index, maxBytes, maxDownload int) ([]*message.Part, error) {
 	attachments := root.Attachments()
 	switch {
 	case len(attachments) == 0:
@@ -77,6 +111,9 @@ func pickAttachment(root *message.Part, index, maxBytes int) ([]*message.Part, e
 	least := size - size/20
 	if part.Encoding == "quoted-printable" {
 		least = size / 3
+	}
+	if part.Size > maxDownload { // then the other tool is no help either
+		return nil, account.ErrTooLarge
 	}
 	if maxBytes > 0 && least > maxBytes {
 		return nil, errPastMaxBytes(size, maxBytes)

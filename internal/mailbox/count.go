@@ -17,14 +17,18 @@ type Group struct {
 
 // Tally is the answer to a count.
 type Tally struct {
-	Total  int
-	Groups []Group // all of them: the largest first, or the newest month
+	Total       int
+	TotalGroups int
+	Groups      []Group // of this page: the largest first, or the newest month
+	HasNext     bool
 	search.Coverage
 }
 
 // Count counts the messages that match.
-func (s *Service) Count(ctx context.Context, filter Filter, groupBy string) (Tally, error) {
-	t, done, err := s.team(ctx, filter.Account)
+func (s *Service) Count(
+	ctx context.Context, filter Filter, groupBy string, limit int, position *Position,
+) (Tally, error) {
+	t, done, err := s.team(ctx, filter.Account, position)
 	if err != nil {
 		return Tally{}, err
 	}
@@ -34,6 +38,7 @@ func (s *Service) Count(ctx context.Context, filter Filter, groupBy string) (Tal
 		groups  search.Groups
 	}
 	byAccount, gaps := inEach(ctx, t, t.newRuns(), func(ctx context.Context, run *search.Run) (counted, []search.Gap) {
+		t.refresh(ctx, run)
 		found, gaps := search.Find(ctx, run, filter.question(nil))
 		found, siftGaps := search.Settle(ctx, run, found)
 		groups, countGaps := search.Count(ctx, run, found.Matches, groupBy)
@@ -54,7 +59,18 @@ func (s *Service) Count(ctx context.Context, filter Filter, groupBy string) (Tal
 			joined.Add(key, group)
 		}
 	}
-	tally.Groups = sortGroups(joined, groupBy)
+	tally.TotalGroups = len(joined)
+	for _, m := range position.shown() {
+		delete(joined, m.key)
+	}
+	rest := sortGroups(joined, groupBy)
+	rest = rest[min(position.skip(), len(rest)):]
+	tally.Groups, tally.HasNext = rest[:min(limit, len(rest))], limit < len(rest)
+	marks := make([]mark, len(tally.Groups))
+	for i, group := range tally.Groups {
+		marks[i].key = group.Key
+	}
+	position.show(marks)
 	tally.Coverage, err = t.assess(answered, gaps)
 	return tally, err
 }

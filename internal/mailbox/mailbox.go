@@ -26,17 +26,30 @@ type Service struct {
 	accounts  []*account.Account
 	converter search.Converter
 	slots     chan struct{} // one for each operation that is running
-	earlier   *cache.Cache[string, earlierPage]
+	isOneCall bool
+
+	inquiries  *cache.Cache[string, *inquiry]
+	firstPages firstPages
+	files      *cache.Cache[fileID, File]
 }
 
 // New returns a service. It opens no connection.
 func New(cfg config.Config, converter search.Converter, options imapread.Options) *Service {
-	s := &Service{converter: converter, slots: make(chan struct{}, maxOperations), earlier: newPageCache()}
+	s := &Service{
+		converter:  converter,
+		slots:      make(chan struct{}, maxOperations),
+		inquiries:  newInquiries(),
+		firstPages: newFirstPages(),
+		files:      newFileCache(cfg.Settings),
+	}
 	for _, configured := range cfg.Accounts {
 		s.accounts = append(s.accounts, account.New(configured, cfg.Settings, options))
 	}
 	return s
 }
+
+// ForOneCall says that the process ends after one call, so that no cursor could be used.
+func (s *Service) ForOneCall() { s.isOneCall = true }
 
 // Close logs out of every idle connection.
 func (s *Service) Close() {

@@ -23,6 +23,15 @@ type Message struct {
 	Err     error    // with it, only the account and the Ref are set
 }
 
+// Bytes returns about how much memory the message takes.
+func (m Message) Bytes() int {
+	const header = 2 << 10
+	if m.Content == nil {
+		return header
+	}
+	return header + len(m.Content.Markdown)
+}
+
 // Content is a message's text and attachments.
 type Content struct {
 	message.Body

@@ -3,9 +3,8 @@ package mailbox
 import (
 	"context"
 	"slices"
-	"time"
 
-	"mcp-mail/internal/failure"
+	"mcp-mail/internal/account"
 	"mcp-mail/internal/search"
 )
 
@@ -15,10 +14,10 @@ const maxAttempts = 8
 // Search asks for a page of messages.
 type Search struct {
 	Filter
-	SortBy        string
-	Ascending     bool
-	Limit, Offset int
-	Preview       bool
+	SortBy    string
+	Ascending bool
+	Limit     int
+	Preview   bool
 }
 
 // Page is the answer to a Search.
@@ -40,23 +39,38 @@ type Hit struct {
 	Offset  int      // in the whole order
 }
 
+// paging is the work on one page. Where the mailbox changes under it, the page is attempted again.
+type paging struct {
+	Search
+	team    team
+	shown   []mark       // by earlier pages
+	leftOut []search.Gap // the folders that are not tried again
+}
+
+// attempt is one try at a page.
+type attempt struct {
+	page    Page
+	err     error
+	gaps    []search.Gap
+	isFinal bool
+}
+
 // Search returns a page of the messages that match.
-func (s *Service) Search(ctx context.Context, request Search) (Page, error) {
-	t, done, err := s.team(ctx, request.Account)
+func (s *Service) Search(ctx context.Context, request Search, position *Position) (Page, error) {
+	t, done, err := s.team(ctx, request.Account, position)
 	if err != nil {
 		return Page{}, err
 	}
 	defer done()
-	before := map[string]earlierPage{}
-	if request.Offset > 0 { // a first page is always fresh, so that asking again shows new mail
-		for _, a := range t.accounts {
-			before[a.Name], _ = s.earlier.Get(request.cacheKey(a))
-		}
+	p := &paging{Search: request, team: t, shown: position.shown()}
+	if position.skip() > 0 && !position.hasCursor() {
+		p.leftOut = s.firstPages.restore(t, request.Filter)
 	}
 
-	last := request.attempt(ctx, t, before)
+	last := p.attempt(ctx, nil)
 	for attempts := 1; !last.isFinal && attempts < maxAttempts && ctx.Err() == nil; attempts++ {
-		next := request.attempt(ctx, t, last.after)
+		p.leftOut = failedFolders(last.gaps)
+		next := p.attempt(ctx, last.gaps)
 		if next.err != nil && ctx.Err() != nil {
 			break // what there is beats a timeout
 		}
@@ -65,96 +79,94 @@ func (s *Service) Search(ctx context.Context, request Search) (Page, error) {
 	if last.err != nil {
 		return Page{}, last.err
 	}
-
-	for _, a := range t.accounts {
-		after := last.after[a.Name]
-		if request.Offset > 0 { // a folder that failed only on this page gets another try
-			after.leftOut = before[a.Name].leftOut
-		}
-		s.earlier.Put(request.cacheKey(a), after)
+	if position.Offset() == 0 {
+		s.firstPages.keep(t, request.Filter, failedFolders(last.gaps))
 	}
+	position.show(marksOf(last.page.Hits))
 	return last.page, nil
 }
 
-// attempt is one try at a page.
-type attempt struct {
-	page    Page
-	err     error
-	isFinal bool                   // no folder failed after its mail had been given places on the page
-	after   map[string]earlierPage // by account name
+// failedFolders leaves out those that were rebuilt, which are searched anew.
+func failedFolders(gaps []search.Gap) []search.Gap {
+	return slices.DeleteFunc(search.OfKind(gaps, search.FolderFailed), search.Gap.WasRebuilt)
 }
 
-// ranked is the matches of one account, and the first of them.
+// ranked is the matches of one account, and the first of those that have not been shown.
 type ranked struct {
-	earlierPage
 	search.Ranking
+	queried []account.Folder
+	shown   search.Set // those that still match
 }
 
-func (request Search) attempt(ctx context.Context, t team, before map[string]earlierPage) attempt {
-	sort := search.Sort{By: request.SortBy, Ascending: request.Ascending, Count: request.Offset + request.Limit}
+func (p *paging) attempt(ctx context.Context, earlierGaps []search.Gap) attempt {
+	t, skip := p.team, p.team.position.skip()
+	sort := search.Sort{By: p.SortBy, Ascending: p.Ascending, Count: skip + p.Limit}
 	runs := t.newRuns()
 	byAccount, gaps := inEach(ctx, t, runs, func(ctx context.Context, run *search.Run) (ranked, []search.Gap) {
-		return request.rank(ctx, run, before[run.Account.Name], sort)
+		if earlierGaps == nil {
+			t.refresh(ctx, run)
+		}
+		search.Learn(ctx, run, ofAccount(earlierGaps, run.Account))
+		return p.rank(ctx, run, sort)
 	})
 	var hits []search.Hit
 	for _, a := range t.accounts {
 		hits = append(hits, byAccount[a.Name].Hits...)
 	}
 	hits = sort.First(hits)
-	hits = hits[min(request.Offset, len(hits)):]
+	hits = hits[min(skip, len(hits)):]
 
-	page := request.emptyPage(t, byAccount)
+	page := p.emptyPage(byAccount)
 	var pageGaps []search.Gap
-	page.Hits, pageGaps = request.describe(ctx, t, runs, byAccount, hits)
-	failures := search.OfKind(pageGaps, search.FolderFailed)
+	page.Hits, pageGaps = p.describe(ctx, runs, byAccount, hits)
 	gaps = append(gaps, pageGaps...)
-
-	answered := 0
-	after := map[string]earlierPage{}
+	lost := search.OfKind(pageGaps, search.FolderFailed)
+	answered, unshown := 0, 0
 	for _, a := range t.accounts {
 		own := byAccount[a.Name]
-		matches := own.Matches.Less(ofAccount(failures, a))
+		matches := own.Matches.Less(ofAccount(lost, a))
 		answered += len(matches)
-		page.Total += matches.Count()
+		unshown += own.Matches.Count()
+		page.Total += matches.Count() + own.shown.Less(ofAccount(gaps, a)).Count()
 		page.HasMore = page.HasMore || len(matches) > 0 && !own.IsAll
-		after[a.Name] = own.after(ofAccount(gaps, a))
 	}
-	if next := request.Offset + len(hits); len(hits) > 0 && (next < page.Total || page.HasMore) {
-		page.NextOffset = next
+	// A folder that has failed may hold mail that earlier pages counted on, so one more page tries it again.
+	owesFolder := t.position.hasCursor() && len(failedFolders(gaps)) > 0
+	if len(hits) > 0 && (skip+len(hits) < unshown || page.HasMore || owesFolder) {
+		page.NextOffset = t.position.Offset() + len(hits)
 	}
+
 	var err error
 	page.Coverage, err = t.assess(answered, gaps)
-	isFinal := !slices.ContainsFunc(gaps, wasRebuilt) && (len(failures) == 0 || answered == 0)
-	return attempt{page, err, isFinal, after}
+	lostFolder := len(lost) > 0 && answered > 0
+	lostMail := t.position.hasCursor() && len(search.OfKind(pageGaps, search.Vanished)) > 0
+	isFinal := !lostFolder && !lostMail && !slices.ContainsFunc(gaps, search.Gap.WasRebuilt)
+	return attempt{page, err, gaps, isFinal}
 }
 
-func (request Search) rank(
-	ctx context.Context, run *search.Run, page earlierPage, sort search.Sort,
-) (ranked, []search.Gap) {
-	var gaps []search.Gap
-	if !page.hasFreshMatches() {
-		page.found, gaps = search.Find(ctx, run, request.question(page.leftOut))
-		page.foundAt = time.Now()
+func (p *paging) rank(ctx context.Context, run *search.Run, sort search.Sort) (ranked, []search.Gap) {
+	question := p.question(ofAccount(p.leftOut, run.Account))
+	run.PageItems = new(summaryItems())
+	run.PageItems.Structure = p.Preview
+	search.Foresee(ctx, run, question, sort)
+	found, gaps := search.Find(ctx, run, question)
+	shown, shownGaps := search.Recognise(ctx, run, found.Matches, messagesOf(p.shown, run.Account))
+	ranking, orderGaps := search.Rank(ctx, run, found, sort, shown)
+	return ranked{ranking, found.Queried, shown}, slices.Concat(gaps, shownGaps, orderGaps)
+}
+
+func marksOf(hits []Hit) (marks []mark) {
+	for _, hit := range hits {
+		marks = append(marks, hit.mark())
 	}
-	ranking, orderGaps := search.Rank(ctx, run, page.found, sort)
-	return ranked{page, ranking}, append(gaps, orderGaps...)
+	return marks
 }
 
-func wasRebuilt(gap search.Gap) bool { return failure.Is(gap.Err, failure.UIDValidityChanged) }
-
-// after returns what the next page, or the next attempt, starts from. A folder that was rebuilt is searched anew.
-func (p earlierPage) after(gaps []search.Gap) earlierPage {
-	p.leftOut = slices.DeleteFunc(search.OfKind(gaps, search.FolderFailed), wasRebuilt)
-	if search.Assess(gaps).Partial || p.found.Matches.Count() > maxCachedUIDs {
-		p.found = search.Found{}
-	}
-	return p
-}
-
-func (request Search) emptyPage(t team, byAccount map[string]ranked) Page {
-	page := Page{Folder: request.Scope.Folder}
+func (p *paging) emptyPage(byAccount map[string]ranked) Page {
+	t := p.team
+	page := Page{Folder: p.Scope.Folder}
 	for _, a := range t.accounts {
-		for _, folder := range byAccount[a.Name].found.Queried {
+		for _, folder := range byAccount[a.Name].queried {
 			page.Queried = append(page.Queried, t.qualify(a, folder.Name))
 		}
 	}
@@ -168,26 +180,25 @@ func (request Search) emptyPage(t team, byAccount map[string]ranked) Page {
 }
 
 // describe fetches what the page shows of each hit. A hit that cannot be shown is covered by a gap.
-func (request Search) describe(
-	ctx context.Context, t team, runs []*search.Run, byAccount map[string]ranked, hits []search.Hit,
+func (p *paging) describe(
+	ctx context.Context, runs []*search.Run, byAccount map[string]ranked, hits []search.Hit,
 ) ([]Hit, []search.Gap) {
-	wanted := map[string]search.Table[bool]{}
+	wanted := map[string][]search.Hit{}
 	for _, hit := range hits {
-		if wanted[hit.Account] == nil {
-			wanted[hit.Account] = search.Table[bool]{}
-		}
-		wanted[hit.Account].Put(hit.Folder, hit.UID, true)
+		wanted[hit.Account] = append(wanted[hit.Account], hit)
 	}
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run *search.Run) bool { return wanted[run.Account.Name] == nil })
-	described, gaps := inEach(ctx, t, runs, func(ctx context.Context, run *search.Run) (search.Table[Hit], []search.Gap) {
-		name := run.Account.Name
-		return describeHits(ctx, run, byAccount[name].Matches.Where(wanted[name].Has), request)
-	})
+	described, gaps := inEach(ctx, p.team, runs,
+		func(ctx context.Context, run *search.Run) (search.Table[Hit], []search.Gap) {
+			name := run.Account.Name
+			return describeHits(ctx, run, byAccount[name].Matches.Only(wanted[name]), p.Search)
+		})
 
 	var shown []Hit
+	offset := p.team.position.Offset()
 	for i, hit := range hits {
 		if one, came := described[hit.Account][hit.Folder][hit.UID]; came {
-			one.Offset = request.Offset + i
+			one.Offset = offset + i
 			shown = append(shown, one)
 		}
 	}

@@ -35,9 +35,7 @@ func summaryOf(a *account.Account, in search.InFolder, row imapread.Row) Summary
 func describeHits(
 	ctx context.Context, run *search.Run, wanted search.Set, request Search,
 ) (search.Table[Hit], []search.Gap) {
-	items := summaryItems()
-	items.Structure = request.Preview
-	rows, gaps := search.Fetch(ctx, run, wanted, items, search.WholeRow)
+	rows, gaps := search.PageRows(ctx, run, wanted)
 
 	var hits []Hit
 	var described []account.Described

@@ -18,15 +18,16 @@ import (
 type team struct {
 	service  *Service
 	accounts []*account.Account
+	position *Position
 }
 
 // team returns the named account, or all. done must be called.
-func (s *Service) team(ctx context.Context, accountName string) (t team, done func(), err error) {
+func (s *Service) team(ctx context.Context, accountName string, position *Position) (t team, done func(), err error) {
 	if accountName == "" && len(s.accounts) > 1 {
-		return team{s, s.accounts}, func() {}, nil
+		return team{s, s.accounts, position}, func() {}, nil
 	}
 	a, unlock, err := s.lockNamed(ctx, accountName)
-	return team{s, []*account.Account{a}}, unlock, err
+	return team{s, []*account.Account{a}, position}, unlock, err
 }
 
 func (t team) isSeveral() bool { return len(t.accounts) > 1 }
@@ -35,9 +36,17 @@ func (t team) isSeveral() bool { return len(t.accounts) > 1 }
 func (t team) newRuns() []*search.Run {
 	runs := make([]*search.Run, len(t.accounts))
 	for i, a := range t.accounts {
-		runs[i] = search.NewRun(a, t.service.converter, max(1, a.Settings.MaxScanMessages/len(t.accounts)))
+		budget := max(1, a.Settings.MaxScanMessages/len(t.accounts))
+		runs[i] = search.NewRun(a, t.position.inquiry.memories[a.Name], t.service.converter, budget)
 	}
 	return runs
+}
+
+// refresh lets a resumed call see what has changed in the mailbox. A later page keeps to what the first one saw.
+func (t team) refresh(ctx context.Context, run *search.Run) {
+	if t.position.isResume {
+		search.Refresh(ctx, run)
+	}
 }
 
 // qualify puts the account before a folder's name where there are several.
@@ -70,21 +79,22 @@ func inEach[T any](ctx context.Context, t team, runs []*search.Run, work phase[T
 	byAccount := map[string]T{}
 	for i, run := range runs {
 		byAccount[run.Account.Name] = values[i]
+		t.position.hasMoved = t.position.hasMoved || run.HasMoved()
 	}
 	return byAccount, slices.Concat(gaps...)
 }
 
 func inOne[T any](ctx context.Context, t team, run *search.Run, work phase[T]) (value T, gaps []search.Gap) {
-	if !t.isSeveral() {
-		return work(ctx, run)
+	if t.isSeveral() {
+		waiting, cancel := run.Step(ctx)
+		defer cancel()
+		unlock, err := t.service.lock(waiting, run.Account)
+		if err != nil {
+			return value, []search.Gap{run.Gap(search.FolderFailed, "", 0, err)}
+		}
+		defer unlock()
 	}
-	ctx, cancel := search.StepContext(ctx)
-	defer cancel()
-	unlock, err := t.service.lock(ctx, run.Account)
-	if err != nil {
-		return value, []search.Gap{run.Gap(search.FolderFailed, "", 0, err)}
-	}
-	defer unlock()
+	defer run.Measure()
 	return work(ctx, run)
 }
 
@@ -92,8 +102,8 @@ func ofAccount(gaps []search.Gap, a *account.Account) []search.Gap {
 	return slices.DeleteFunc(slices.Clone(gaps), func(gap search.Gap) bool { return gap.Account != a.Name })
 }
 
-// assess fails if no account has a folder that was named, or if no folder has answered. An error names its account
-// only where there are several.
+// assess fails if no account has a folder that was named, or if no folder has answered and resuming would not help.
+// An error names its account only where there are several.
 func (t team) assess(answered int, gaps []search.Gap) (search.Coverage, error) {
 	lacking := map[string]map[string]bool{} // the accounts, by folder name
 	for _, gap := range search.OfKind(gaps, search.NoSuchFolder) {
@@ -105,10 +115,16 @@ func (t team) assess(answered int, gaps []search.Gap) (search.Coverage, error) {
 			return search.Coverage{}, gap.Err
 		}
 	}
-	if err := search.FirstFailure(gaps); answered == 0 && err != nil {
+	// Only a call that got further is resumed, so that resuming comes to an end.
+	canResume := search.AnyUnfinished(gaps) && t.position.hasMoved && !t.service.isOneCall
+	if err := search.FirstFailure(gaps); answered == 0 && err != nil && !canResume {
 		return search.Coverage{}, err
 	}
+	if canResume {
+		gaps = search.ToBeResumed(gaps)
+	}
 	coverage := search.Assess(gaps)
+	coverage.CanResume = canResume
 	if !t.isSeveral() {
 		for i := range coverage.Errors {
 			coverage.Errors[i].Account = ""

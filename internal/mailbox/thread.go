@@ -3,19 +3,21 @@ package mailbox
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/search"
 	"mcp-mail/internal/thread"
+	"mcp-mail/internal/uids"
 )
 
 // ThreadRequest asks for the conversation around a message.
 type ThreadRequest struct {
 	Account            string
 	Start              account.Ref
-	Limit, Offset      int // from the newest
+	Limit              int // from the newest
 	AllFolders, Bodies bool
 }
 
@@ -36,66 +38,78 @@ type Member struct {
 }
 
 // Thread returns the messages that Message-ID, References and In-Reply-To tie to one.
-func (s *Service) Thread(ctx context.Context, request ThreadRequest) (Thread, error) {
+func (s *Service) Thread(ctx context.Context, request ThreadRequest, position *Position) (Thread, error) {
 	a, unlock, err := s.lockNamed(ctx, request.Account)
 	if err != nil {
 		return Thread{}, err
 	}
 	defer unlock()
-	run := search.NewRun(a, s.converter, a.Settings.MaxScanMessages)
+	t := team{s, []*account.Account{a}, position}
+	run := t.newRuns()[0]
+	defer run.Measure()
+	t.refresh(ctx, run)
 	trail, gaps, err := search.Trace(ctx, run, request.Start, request.AllFolders)
 	if err != nil {
 		return Thread{}, err
 	}
 	rank := func(folder string) int { return trail.Folders.In(folder).Folder.Rank() }
 	links := thread.InOrder(thread.Around(trail.Links), rank)
-
-	end := max(0, len(links)-request.Offset)
-	start := max(0, end-request.Limit)
 	result := Thread{Account: a.Name, Start: request.Start, Total: len(links)}
 	result.Start.Folder = trail.Links[0].Folder
-	if start > 0 {
-		result.NextOffset = len(links) - start
+
+	shown := position.shown()
+	links = slices.DeleteFunc(links, func(link thread.Link) bool { return slices.Contains(shown, markOf(link)) })
+	slices.Reverse(links)
+	links = links[min(position.skip(), len(links)):]
+	if len(links) > request.Limit {
+		links, result.NextOffset = links[:request.Limit], position.Offset()+request.Limit
 	}
 
-	describe := summarizeMembers
-	if request.Bodies {
-		describe = readMembers
-	}
-	messages, readGaps := describe(ctx, run, trail.Folders, links[start:end])
-	for i, link := range links[start:end] {
+	messages, readGaps := describeMembers(ctx, run, trail.Folders, links, request.Bodies)
+	var marks []mark
+	for i, link := range links {
 		if m, came := messages[link.Folder][link.UID]; came {
-			result.Members = append(result.Members, Member{m, len(links) - 1 - start - i})
+			result.Members, marks = append(result.Members, Member{m, position.Offset() + i}), append(marks, markOf(link))
 		}
 	}
-	if unread := search.Assess(readGaps).Errors; len(result.Members) == 0 && len(unread) > 0 {
+	slices.Reverse(result.Members)
+	position.show(marks)
+
+	position.hasMoved = run.HasMoved()
+	result.Coverage, err = t.assess(len(trail.Folders), slices.Concat(gaps, readGaps))
+	if unread := search.Assess(readGaps).Errors; len(marks) == 0 && len(unread) > 0 && !result.CanResume {
 		return Thread{}, unread[0].Err
 	}
-	alone := team{accounts: []*account.Account{a}}
-	result.Coverage, err = alone.assess(len(trail.Folders), slices.Concat(gaps, readGaps))
 	return result, err
 }
 
-func summarizeMembers(
-	ctx context.Context, run *search.Run, folders search.Set, links []thread.Link,
+func markOf(link thread.Link) mark { return mark{key: link.Identity()} }
+
+// describeMembers takes the links newest first, which is the order in which they are downloaded.
+func describeMembers(
+	ctx context.Context, run *search.Run, folders search.Set, links []thread.Link, withBodies bool,
 ) (search.Table[Message], []search.Gap) {
-	wanted := folders.Map(func(in search.InFolder) (uids []uint32) {
-		for _, link := range links {
-			if link.Folder == in.Folder.Name {
-				uids = append(uids, link.UID)
-			}
-		}
-		slices.Sort(uids)
-		return uids
-	})
-	return search.Fetch(ctx, run, wanted, summaryItems(), func(folder string, row imapread.Row) Message {
-		return Message{Summary: summaryOf(run.Account, wanted.In(folder), row)}
+	listed := search.Table[bool]{}
+	for _, link := range links {
+		listed.Put(link.Folder, link.UID, true)
+	}
+	wanted := folders.Map(func(in search.InFolder) []uint32 { return slices.Sorted(maps.Keys(listed[in.Folder.Name])) })
+	if !withBodies {
+		return search.Fetch(ctx, run, wanted, summaryItems(), func(folder string, row imapread.Row) Message {
+			return Message{Summary: summaryOf(run.Account, wanted.In(folder), row)}
+		})
+	}
+	return search.ReadAcrossCalls(run, "members", wanted, func(unread search.Set) (search.Table[Message], []search.Gap) {
+		wasRead := func(link thread.Link) bool { return !uids.Contains(unread.In(link.Folder).UIDs, link.UID) }
+		return readMembers(ctx, run, folders, slices.DeleteFunc(slices.Clone(links), wasRead))
 	})
 }
 
 func readMembers(
 	ctx context.Context, run *search.Run, folders search.Set, links []thread.Link,
 ) (search.Table[Message], []search.Gap) {
+	ctx, cancel := run.Step(ctx)
+	defer cancel()
 	wishes := make([]account.Wish, len(links))
 	for i, link := range links {
 		in := folders.In(link.Folder)

@@ -18,6 +18,7 @@ type Plan struct {
 	Unsure Expr
 	// Caveats say why the answer may not be exact.
 	Caveats []error
+	Remarks []string
 	// Names are those that the expression asks for, and does not exclude.
 	Names []SoughtName
 }
@@ -36,7 +37,8 @@ func (f found) String() string { return fmt.Sprint("found#", int(f)) }
 
 // Compile plans a search on a server with the given abilities.
 func Compile(e Expr, abilities Abilities) Plan {
-	e, caveats := withGuesses(e, abilities)
+	var plan Plan
+	e = plan.withGuesses(e, abilities)
 
 	var unsettled And
 	for _, conjunct := range Conjuncts(e) {
@@ -44,11 +46,8 @@ func Compile(e Expr, abilities Abilities) Plan {
 			unsettled = append(unsettled, conjunct)
 		}
 	}
-	plan := Plan{
-		Ask:     []Expr{widen(e, abilities)},
-		Unsure:  Simplify(And{widen(unsettled, abilities), widen(Not{unsettled}, abilities)}),
-		Caveats: caveats,
-	}
+	plan.Ask = []Expr{widen(e, abilities)}
+	plan.Unsure = Simplify(And{widen(unsettled, abilities), widen(Not{unsettled}, abilities)})
 	plan.Check = Map(unsettled, func(leaf Expr, _ bool) Expr { return plan.checkOf(leaf, abilities) })
 	plan.askForNames(e, abilities)
 	return plan
@@ -61,18 +60,19 @@ func formOf(leaf Expr, abilities Abilities) Form {
 	return Exactly(leaf)
 }
 
-func withGuesses(e Expr, abilities Abilities) (guessed Expr, caveats []error) {
-	guessed = Map(e, func(leaf Expr, _ bool) Expr {
+func (p *Plan) withGuesses(e Expr, abilities Abilities) Expr {
+	return Map(e, func(leaf Expr, _ bool) Expr {
 		form := formOf(leaf, abilities)
-		if form.Guess == nil {
+		switch {
+		case form.Guess == nil:
 			return leaf
-		}
-		if !slices.Contains(caveats, form.Caveat) {
-			caveats = append(caveats, form.Caveat)
+		case form.Caveat == nil:
+			p.Remarks = append(p.Remarks, form.Remark)
+		case !slices.Contains(p.Caveats, form.Caveat):
+			p.Caveats = append(p.Caveats, form.Caveat)
 		}
 		return form.Guess
 	})
-	return guessed, caveats
 }
 
 func isExact(e Expr, abilities Abilities) bool {

@@ -42,6 +42,7 @@ func personOrMe(fields []string, value string) Expr {
 // person goes by the addresses in a value if it has any, since servers differ in how they quote a name beside one.
 // Otherwise each word of it must occur, in any order.
 func person(fields []string, value string) Expr {
+	value = strings.TrimPrefix(value, "*") // *@example.test
 	addresses := message.AddressesIn(value)
 	if last := len(addresses) - 1; last >= 0 && strings.HasSuffix(addresses[last], "…") { // a result cut it short
 		addresses = addresses[:last]

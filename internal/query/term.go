@@ -33,9 +33,11 @@ type Form struct {
 	Narrow Expr // keys that find only mail for which the term holds
 	Wide   Expr // keys that find all mail for which the term holds
 
-	// Guess, if set, stands in for a term that can be neither searched nor tested. Caveat then says so to the user.
+	// Guess, if set, stands in for a term that can be neither searched nor tested. The user is then told a Caveat,
+	// which makes the answer partial, or a Remark, if the guess is what any mail program would find.
 	Guess  Expr
 	Caveat error
+	Remark string
 }
 
 // Exactly is the form of a term that the keys settle.

@@ -34,10 +34,15 @@ func (t Word) String() string { return strconv.Quote(string(t)) }
 // Form has the bodies read here where the server falls short, and is a guess if they are too many.
 func (t Word) Form(abilities Abilities) Form {
 	form := bodyForm(string(t), abilities)
-	if form.isExact() || !abilities.Lacks(HasFewCandidates) {
-		return form
+	if !abilities.Lacks(HasFewCandidates) {
+		return Between(form.Narrow, eachWord(string(t), abilities))
 	}
 	switch {
+	case form.isExact() && strings.Contains(string(t), " "):
+		return Form{Guess: form.Narrow, Remark: "Too many messages have the words of a phrase to check here, " +
+			"so one with a line break or markup inside it may be missing. +\"phrase\" checks all."}
+	case form.isExact():
+		return form
 	case abilities.Lacks(FindsText):
 		return Form{Guess: t.inHeader(), Caveat: errNoText}
 	case abilities.Lacks(Decodes) && IsASCII(string(t)):
@@ -51,6 +56,14 @@ func bodyForm(text string, abilities Abilities) Form {
 		return LocalOnly()
 	}
 	return textForm(text, abilities, func(text string) Expr { return TextKey{text} })
+}
+
+// eachWord asks for each word of a phrase by itself, since markup or a line break may lie between them.
+func eachWord(phrase string, abilities Abilities) (all And) {
+	for word := range strings.FieldsSeq(phrase) {
+		all = append(all, bodyForm(word, abilities).Wide)
+	}
+	return all
 }
 
 func (t Word) inHeader() inHeader {
@@ -78,7 +91,9 @@ func (t Word) Test(m Message) Truth {
 	if t.inHeader().Test(m) == Yes {
 		return Yes
 	}
-	return m.Body.has(func(text string) bool { return contains(oneLine(text), string(t)) })
+	return m.Body.has(func(text string) bool {
+		return contains(oneLine(text), string(t)) || contains(visible(text), string(t))
+	})
 }
 
 // WholeWord holds when a word or a phrase stands by itself in the subject or the visible text.
@@ -97,13 +112,33 @@ func visible(markdown string) string {
 
 func (t WholeWord) String() string { return "+" + strconv.Quote(string(t)) }
 
-// Form asks for each word by itself, since markup or a line break may lie between them.
+// Form allows for HTML's entities too, which servers search as they are written: caf&eacute;.
 func (t WholeWord) Form(abilities Abilities) Form {
 	var wide And
 	for word := range strings.FieldsSeq(string(t)) {
-		wide = append(wide, bodyForm(word, abilities).Wide)
+		spelt := Or{bodyForm(word, abilities).Wide}
+		if beside := besideEntity(word); beside != "" {
+			spelt = append(spelt, bodyForm(beside, abilities).Wide)
+		}
+		wide = append(wide, spelt)
 	}
 	return Between(Nothing, wide)
+}
+
+var (
+	beforeEntity = regexp.MustCompile(`^(\w+)(['&]|[^[:ascii:]])`)
+	afterEntity  = regexp.MustCompile(`^[^[:ascii:]]+(\w+)`)
+)
+
+// besideEntity returns a text that a word has where its odd characters are entities, or "" if it has none.
+func besideEntity(word string) string {
+	if match := beforeEntity.FindStringSubmatch(word); match != nil {
+		return match[1] + "&"
+	}
+	if match := afterEntity.FindStringSubmatch(word); match != nil {
+		return ";" + match[1]
+	}
+	return ""
 }
 
 // Needs implements Term.

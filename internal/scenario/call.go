@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -30,10 +29,13 @@ type envelope struct {
 	Untrusted bool            `json:"content_is_untrusted"`
 	Notice    string          `json:"trust_notice"`
 	Result    json.RawMessage `json:"result"`
-	Next      *struct {
-		Tool      string
-		Arguments json.RawMessage
-	} `json:"next_call"`
+	Next      *toolCall       `json:"next_call"`
+	Resume    *toolCall       `json:"resume_call"`
+}
+
+type toolCall struct {
+	Tool      string
+	Arguments json.RawMessage
 }
 
 // call makes a call, and checks the rules that hold for every result.
@@ -76,9 +78,9 @@ func (w *world) call(ctx context.Context, tool string, arguments json.RawMessage
 }
 
 func (w *world) checkForm(tool, text string, structured json.RawMessage) error {
-	switch size := len(utf16.Encode([]rune(text))); {
-	case size > w.settings.MaxResultChars && tool != "get_attachment":
-		return fmt.Errorf("the result has %d characters, past max_result_chars", size)
+	switch {
+	case len(text) > w.settings.MaxResultChars-100 && tool != "get_attachment":
+		return fmt.Errorf("the result has %d bytes, too many for max_result_chars", len(text))
 	case strings.Contains(text, `\u003c`):
 		return errors.New("the text block is HTML-escaped")
 	case strings.HasSuffix(tool, "_attachment") && structured != nil:

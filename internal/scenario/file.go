@@ -57,6 +57,7 @@ type Step struct {
 
 	Server  *fake.Change  `yaml:"server"`
 	Fault   *fake.Fault   `yaml:"fault"`
+	Speed   *fake.Speed   `yaml:"speed"`
 	Heal    bool          `yaml:"heal"`
 	Advance time.Duration `yaml:"advance"`
 
@@ -70,6 +71,8 @@ type Step struct {
 type Wire struct {
 	MaxRoundTrips *int     `yaml:"max_round_trips"`
 	MaxBytes      *int     `yaml:"max_bytes"`
+	MaxOpenings   *int     `yaml:"max_openings"`
+	MinSeconds    *float64 `yaml:"min_seconds"`
 	MaxSeconds    *float64 `yaml:"max_seconds"` // on the virtual clock
 	Connections   *int     `yaml:"connections"`
 	Sent          []string `yaml:"sent"`
@@ -102,8 +105,8 @@ func Parse(file string, text []byte) (Scenario, error) {
 
 func (s Step) validate() error {
 	switch {
-	case countTrue(s.Call != "", s.Server != nil, s.Fault != nil, s.Heal, s.Advance != 0) != 1:
-		return errors.New("a step has exactly one of call, server, fault, heal and advance")
+	case countTrue(s.Call != "", s.Server != nil, s.Fault != nil, s.Speed != nil, s.Heal, s.Advance != 0) != 1:
+		return errors.New("a step has exactly one of call, server, fault, speed, heal and advance")
 	case s.Call != "" && countTrue(!s.Expect.IsZero(), !s.Error.IsZero()) != 1:
 		return errors.New("a call has exactly one of expect and error")
 	case s.Call == "" && countTrue(!s.With.IsZero(), !s.Expect.IsZero(), !s.Error.IsZero(), s.Image != "") > 0:
@@ -119,12 +122,15 @@ func countTrue(conditions ...bool) int {
 // NeedsVirtualClock reports whether time or round trips matter, so that the case must run under testing/synctest.
 func (s Scenario) NeedsVirtualClock() bool {
 	return !s.Now.IsZero() || slices.ContainsFunc(s.Steps, func(step Step) bool {
-		return step.Advance != 0 || step.Wire.MaxRoundTrips != nil || step.Wire.MaxSeconds != nil || step.Fault != nil && step.Fault.Do != "reset"
+		return step.Advance != 0 || step.Speed != nil || step.Wire.MinSeconds != nil ||
+			step.Wire.MaxRoundTrips != nil || step.Wire.MaxSeconds != nil || step.Fault != nil && step.Fault.Do != "reset"
 	})
 }
 
 // NeedsFake reports whether the case asks for something that a real Dovecot cannot be made to do.
 func (s Scenario) NeedsFake() bool {
 	return !slices.Contains(s.Profiles, "dovecot") || s.Quirks != nil || s.Capabilities != "" || s.Certificate != "" || !s.Now.IsZero() ||
-		slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Fault != nil || step.Advance != 0 || step.Wire.MaxSeconds != nil })
+		slices.ContainsFunc(s.Steps, func(step Step) bool {
+			return step.Fault != nil || step.Speed != nil || step.Advance != 0 || step.Wire.MaxSeconds != nil
+		})
 }

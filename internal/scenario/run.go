@@ -45,6 +45,14 @@ func (w *world) play(ctx context.Context, step Step, latest *answer) (found []di
 		err = h.heal()
 	case step.Advance != 0:
 		time.Sleep(step.Advance) // the clock is virtual
+	case step.Speed != nil:
+		h.SetSpeed(*step.Speed)
+	case step.Call == "resume" && latest.Resume == nil:
+		err = errors.New("the last result has no resume_call")
+	case step.Call == "resume":
+		*latest, err = w.call(ctx, latest.Resume.Tool, latest.Resume.Arguments)
+	case step.Call == "finish":
+		*latest, err = w.finish(ctx, *latest)
 	case step.Call != "next":
 		*latest, err = w.call(ctx, step.Call, toJSON(&step.With))
 	case latest.Next == nil:
@@ -65,6 +73,23 @@ func (w *world) play(ctx context.Context, step Step, latest *answer) (found []di
 		found = append(found, difference{step.line, text})
 	}
 	return found
+}
+
+// maxResumes is far more than any scenario needs.
+const maxResumes = 30
+
+// finish follows resume_call until there is none.
+func (w *world) finish(ctx context.Context, a answer) (_ answer, err error) {
+	if a.Resume == nil {
+		return a, errors.New("the last result has no resume_call")
+	}
+	for calls := 0; a.Resume != nil && err == nil; calls++ {
+		if calls == maxResumes {
+			return a, errors.New("resume_call does not come to an end")
+		}
+		a, err = w.call(ctx, a.Resume.Tool, a.Resume.Arguments)
+	}
+	return a, err
 }
 
 func (step Step) judge(a answer) []difference {
@@ -97,6 +122,8 @@ func (wire Wire) judge(traffic fake.Traffic, commands []fake.Command, took time.
 	}
 	note(wire.MaxRoundTrips != nil && traffic.RoundTrips > *wire.MaxRoundTrips, "it took %d round trips", traffic.RoundTrips)
 	note(wire.MaxBytes != nil && traffic.Bytes > *wire.MaxBytes, "the server sent %d bytes", traffic.Bytes)
+	note(wire.MaxOpenings != nil && traffic.Openings > *wire.MaxOpenings, "it opened folders %d times", traffic.Openings)
+	note(wire.MinSeconds != nil && took.Seconds() < *wire.MinSeconds, "it took only %s", took)
 	note(wire.MaxSeconds != nil && took.Seconds() > *wire.MaxSeconds, "it took %s", took)
 	note(wire.Connections != nil && traffic.Connections != *wire.Connections, "it opened %d connections", traffic.Connections)
 	for i, pattern := range slices.Concat(wire.Sent, wire.Never) {

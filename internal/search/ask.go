@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -23,7 +24,7 @@ type answers struct {
 // reply is what one folder said.
 type reply struct {
 	folder   account.Folder
-	searches []*imapread.Search // one for each of Plan.Ask
+	searches []*folderSearch // one for each of Plan.Ask
 
 	probe      *imapread.Search // the mark probe; nil if none was sent
 	probeID    string
@@ -35,13 +36,11 @@ type replies []*reply
 // ask sends a plan and its probes to the chosen folders, less those that have failed. The folder list is checked in
 // the same round trip; only a folder that is new costs another.
 func ask(
-	ctx context.Context, run *Run, choice account.Choice, failed []Gap, plan query.Plan, known query.Abilities,
+	ctx context.Context, run *Run, scope account.Scope, choice account.Choice, failed []Gap,
+	plan query.Plan, known query.Abilities,
 ) (a answers, err error) {
-	if len(choice.Folders) > 1 { // else nothing could be done with time that is kept back
-		var cancel context.CancelFunc
-		ctx, cancel = StepContext(ctx)
-		defer cancel()
-	}
+	ctx, cancel := run.Step(ctx)
+	defer cancel()
 	probe := markProbe(run, plan, known)
 	first := newReplies(run, run.canMatch(choice.Folders, plan), failed, plan)
 	if first != nil {
@@ -49,9 +48,10 @@ func ask(
 		a.glancing = newGlancing(likeliest(first.folders()), glances)
 	}
 	probes := first.addProbes(run, probe, maxProbesAlong)
-	run.Account.Reader.Do(ctx, slices.Concat(choice.Recheck(), first.searches(), a.glancing.reads(), probes)...)
+	// Probes go first: giving one up costs the connection, and with it a search that Dovecot has not yet completed.
+	run.search(ctx, first.searches(), alongside{ahead: slices.Concat(choice.Recheck(), a.glancing.reads(), probes)})
 
-	a.choice, err = run.Account.Confirm(choice)
+	a.choice, err = run.confirm(scope, choice)
 	if err != nil {
 		return a, err
 	}
@@ -66,7 +66,7 @@ func ask(
 			a.replies[i] = first[j]
 		}
 	}
-	run.Account.Reader.Do(ctx, append(unasked.searches(), unasked.addProbes(run, probe, maxProbesAlong)...)...)
+	run.search(ctx, unasked.searches(), alongside{ahead: unasked.addProbes(run, probe, maxProbesAlong)})
 
 	if !a.foundAny() { // "no mail" must not rest on a folder that was never probed
 		wasProbed := func(r *reply) bool { return r.probedFrom.UIDValidity != 0 }
@@ -87,7 +87,7 @@ func newReplies(run *Run, folders []account.Folder, failed []Gap, plan query.Pla
 	for _, in := range emptySet(folders).Less(failed) {
 		r := &reply{folder: in.Folder}
 		for _, keys := range plan.Ask {
-			r.searches = append(r.searches, imapread.NewSearch(run.query(in, keys)))
+			r.searches = append(r.searches, run.newSearch(in, keys))
 		}
 		all = append(all, r)
 	}
@@ -101,13 +101,11 @@ func (all replies) folders() (folders []account.Folder) {
 	return folders
 }
 
-func (all replies) searches() (reads []imapread.Read) {
+func (all replies) searches() (searches []*folderSearch) {
 	for _, r := range all {
-		for _, search := range r.searches {
-			reads = append(reads, search)
-		}
+		searches = append(searches, r.searches...)
 	}
-	return reads
+	return searches
 }
 
 // addProbes gives up to most folders the probe, the likeliest first. One that has had it is probed for new mail only.
@@ -119,7 +117,8 @@ func (all replies) addProbes(run *Run, probe query.Expr, most int) (reads []imap
 	for _, r := range slices.SortedStableFunc(slices.Values(all), byRank) {
 		r.probeID = r.folder.Name + " " + probe.String()
 		r.probedFrom, _ = run.Account.Server.Fruitless(r.probeID)
-		if r.probe != nil || r.searches[0].Err != nil || len(reads) == most {
+		isTroubled := r.searches[0].Err != nil || run.memory.folder(r.searches[0].in).wasCut
+		if r.probe != nil || isTroubled || len(reads) == most {
 			continue
 		}
 		keys := probe
@@ -156,13 +155,15 @@ func (a answers) largestFolder() account.Folder {
 
 // found returns a set for each search of the plan. A folder in which any of them failed is not among the candidates.
 func (a answers) found(run *Run, searches int) (sets []Set, gaps []Gap) {
-	folders := emptySet(a.replies.folders())
 	for i := range searches {
-		matches := make([]imapread.Matches, len(a.replies))
+		answers := make([]*folderSearch, len(a.replies))
 		for j, r := range a.replies {
-			matches[j] = r.searches[i].Matches
+			answers[j] = r.searches[i]
+			if i > 0 && !answers[j].isFinished() { // no candidate can be judged by half a search
+				answers[j].Err = cmp.Or(answers[j].Err, answers[j].Incomplete)
+			}
 		}
-		set, setGaps := setOf(run, folders, matches)
+		set, setGaps := setOf(run, answers)
 		sets, gaps = append(sets, set), append(gaps, setGaps...)
 	}
 	sets[0] = sets[0].Less(gaps)

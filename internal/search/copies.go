@@ -9,6 +9,7 @@ import (
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/message"
 	"mcp-mail/internal/query"
 )
 
@@ -20,17 +21,46 @@ const copiesLabel = "copies of "
 // Fingerprint is the same for the copies of one message.
 type Fingerprint uint64
 
-// FingerprintOf needs a row with the size, the date of arrival and the Message-ID.
-func FingerprintOf(row imapread.Row) Fingerprint {
+// FingerprintOf needs the size, the date of arrival and the Message-ID.
+func FingerprintOf(m message.Metadata, header message.Header) Fingerprint {
 	hash := fnv.New64a()
-	fmt.Fprintln(hash, row.Size, row.Received.Unix(), row.Header.Get("Message-ID"))
+	fmt.Fprintln(hash, m.Size, m.Received.Unix(), header.Get("Message-ID"))
 	return Fingerprint(hash.Sum64())
 }
 
 func readFingerprints(ctx context.Context, run *Run, set Set) (Table[Fingerprint], []Gap) {
 	items := imapread.Items{Received: true, Size: true, Fields: []string{"Message-ID"}}
-	how := scanning{items: items, whenCut: Incomplete}
-	return scan(ctx, run, set, how, func(_ string, row imapread.Row) Fingerprint { return FingerprintOf(row) })
+	how := scanning{name: "fingerprint", items: items, whenCut: Incomplete}
+	return scan(ctx, run, set, how, func(_ string, row imapread.Row) Fingerprint {
+		return FingerprintOf(row.Metadata, row.Header)
+	})
+}
+
+// Sighting is a message as an earlier page showed it.
+type Sighting struct {
+	account.Ref
+	Print Fingerprint
+}
+
+// Recognise returns the messages of a set that have been sighted, also if their folder was rebuilt since.
+func Recognise(ctx context.Context, run *Run, set Set, sightings []Sighting) (Set, []Gap) {
+	sighted := Table[bool]{}
+	renumbered := map[string]map[Fingerprint]bool{} // by folder
+	for _, s := range sightings {
+		if set.In(s.Folder).UIDValidity == s.UIDValidity {
+			sighted.Put(s.Folder, s.UID, true)
+			continue
+		}
+		if renumbered[s.Folder] == nil {
+			renumbered[s.Folder] = map[Fingerprint]bool{}
+		}
+		renumbered[s.Folder][s.Print] = true
+	}
+	rebuilt := set.Where(func(folder string, _ uint32) bool { return renumbered[folder] != nil })
+	prints, gaps := readFingerprints(ctx, run, rebuilt)
+	return set.Where(func(folder string, uid uint32) bool {
+		return sighted.Has(folder, uid) || renumbered[folder][prints[folder][uid]]
+	}), gaps
 }
 
 // withoutCopies keeps each message under the best of the folders in which it matched.
@@ -40,10 +70,10 @@ func withoutCopies(ctx context.Context, run *Run, matches Set) (Set, []Gap) {
 		return matches, nil
 	}
 	prints, gaps := readFingerprints(ctx, run, matches)
-	slices.SortStableFunc(folders, func(a, b InFolder) int { return a.Folder.Rank() - b.Folder.Rank() })
+	slices.SortStableFunc(folders, byRank)
 	keptUnder := map[Fingerprint]string{}
 	for _, in := range slices.Backward(folders) {
-		for _, fingerprint := range prints[in.Folder.Name] {
+		for fingerprint := range prints.of(Set{in}) {
 			keptUnder[fingerprint] = in.Folder.Name
 		}
 	}
@@ -102,14 +132,11 @@ func fingerprintsIn(
 		}
 		return leaf
 	})
-	folders := emptySet(named)
-	found, gaps := setOf(run, folders, searchEach(ctx, run, folders, keys))
+	found, gaps := setOf(run, searchEach(ctx, run, emptySet(named), keys))
 	table, readGaps := readFingerprints(ctx, run, found)
 	prints := map[Fingerprint]bool{}
-	for _, byUID := range table {
-		for _, fingerprint := range byUID {
-			prints[fingerprint] = true
-		}
+	for fingerprint := range table.of(found) {
+		prints[fingerprint] = true
 	}
 	return prints, append(gaps, readGaps...)
 }

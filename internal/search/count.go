@@ -5,10 +5,12 @@ import (
 	"context"
 	"strings"
 	"time"
+	"unique"
 
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/message"
 	"mcp-mail/internal/query"
+	"mcp-mail/internal/uids"
 )
 
 // What a count can be grouped by.
@@ -49,32 +51,32 @@ func Count(ctx context.Context, run *Run, matches Set, by string) (Groups, []Gap
 	}
 	zone := run.Account.Settings.Timezone
 	type counted struct {
-		key      string
+		key      unique.Handle[string] // many messages share one
 		isUnread bool
 	}
-	rows, gaps := scan(ctx, run, matches, scanning{items: items, whenCut: Incomplete},
+	rows, gaps := scan(ctx, run, matches, scanning{name: "count by " + by, items: items, whenCut: Incomplete},
 		func(_ string, row imapread.Row) counted {
-			return counted{groupKey(row, by, zone), !row.Has(message.Seen)}
+			return counted{unique.Make(groupKey(row, by, zone)), !row.Has(message.Seen)}
 		})
 
 	groups := Groups{}
-	for _, byUID := range rows {
-		for _, row := range byUID {
-			one := Group{Count: 1}
-			if row.isUnread {
-				one.Unread = 1
-			}
-			groups.Add(cmp.Or(row.key, unknownGroup), one)
+	for row := range rows.of(matches.Less(gaps)) {
+		one := Group{Count: 1}
+		if row.isUnread {
+			one.Unread = 1
 		}
+		groups.Add(cmp.Or(row.key.Value(), unknownGroup), one)
 	}
 	return groups, gaps
 }
 
 func countByFolder(ctx context.Context, run *Run, matches Set) (Groups, []Gap) {
-	unread, gaps := among(ctx, run, matches, query.Not{Expr: query.FlagKey{Flag: message.Seen}})
+	isUnread := query.Not{Expr: query.FlagKey{Flag: message.Seen}}
+	unread, gaps := setOf(run, searchEach(ctx, run, matches.nonEmpty(), isUnread))
+	gaps = keepingUnfinished(gaps)
 	groups := Groups{}
 	for _, in := range matches.Less(gaps).nonEmpty() {
-		groups[in.Folder.Name] = Group{Count: len(in.UIDs), Unread: len(unread.In(in.Folder.Name).UIDs)}
+		groups[in.Folder.Name] = Group{Count: len(in.UIDs), Unread: len(uids.Both(unread.In(in.Folder.Name).UIDs, in.UIDs))}
 	}
 	return groups, gaps
 }

@@ -7,11 +7,10 @@ import (
 
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
-	"mcp-mail/internal/query"
 	"mcp-mail/internal/uids"
 )
 
-// This file has what every stage uses to talk to the server. It turns what goes wrong there into gaps.
+// This file reads the rows of messages, and turns what goes wrong there into gaps.
 
 var errScanLimit = failure.New(failure.TooLarge,
 	"only the latest messages were looked at (max_scan_messages). Narrow the search, for example by date.")
@@ -26,6 +25,7 @@ func WholeRow(_ string, row imapread.Row) imapread.Row { return row }
 func Fetch[T any](
 	ctx context.Context, run *Run, wanted Set, items imapread.Items, convert Conversion[T],
 ) (Table[T], []Gap) {
+	wanted = slices.SortedStableFunc(slices.Values(wanted), byRank)
 	fetches := make([]*imapread.Fetch[T], len(wanted))
 	reads := make([]imapread.Read, len(wanted))
 	for i, in := range wanted {
@@ -65,20 +65,24 @@ func missingRows[T any](run *Run, in InFolder, rows imapread.Rows[T]) (gaps []Ga
 
 // scanning describes a read of many messages.
 type scanning struct {
+	name       string // of its table in the memory; "" if it must not be remembered
 	items      imapread.Items
 	fromLowest bool    // if the budget is short, read the lowest UIDs and not the highest
 	whenCut    GapKind // of the gap for a folder that the budget cut short
 }
 
-// scan is Fetch within the run's budget. If that is short, each folder gets its share.
+// scan is Fetch of what is not in memory, within the run's budget. If that is short, each folder gets its share.
+// The table may hold further messages.
 func scan[T any](
 	ctx context.Context, run *Run, wanted Set, how scanning, convert Conversion[T],
 ) (Table[T], []Gap) {
-	ctx, cancel := StepContext(ctx)
+	ctx, cancel := run.Step(ctx)
 	defer cancel()
-	share := fairShare(wanted, run.scanLeft)
+	known := recall[T](run, how.name)
+	unread := known.lacking(wanted)
+	share := fairShare(unread, run.scanLeft)
 	var cuts []Gap
-	affordable := wanted.Map(func(in InFolder) []uint32 {
+	affordable := unread.Map(func(in InFolder) []uint32 {
 		if len(in.UIDs) > share {
 			cuts = append(cuts, run.Gap(how.whenCut, in.Folder.Name, 0, errScanLimit))
 		}
@@ -87,18 +91,32 @@ func scan[T any](
 		}
 		return uids.Highest(in.UIDs, share)
 	})
-	run.scanLeft -= affordable.Count()
+	run.scanLeft = max(0, run.scanLeft-affordable.Count())
 	table, gaps := Fetch(ctx, run, affordable, how.items, convert)
-	return table, append(gaps, cuts...)
+	run.hasMoved = run.hasMoved || how.name != "" && table.count() > 0
+	known.add(table)
+	return known, append(keepingUnfinished(gaps), cuts...)
 }
 
-// fairShare returns the most that any one folder may read, so that all together keep to the budget.
+// keepingUnfinished keeps the folders that ran out of time in the answer, with what is known of them.
+func keepingUnfinished(gaps []Gap) []Gap {
+	for i, gap := range gaps {
+		if gap.Kind == FolderFailed && gap.IsUnfinished() {
+			gaps[i].Kind = Incomplete
+		}
+	}
+	return gaps
+}
+
+// fairShare returns the most that any one folder may read, so that all together keep to the budget. A budget that is
+// less than the number of folders gives each one message.
 func fairShare(wanted Set, budget int) (share int) {
 	sizes := make([]int, len(wanted))
 	for i, in := range wanted {
 		sizes[i] = len(in.UIDs)
 	}
 	slices.Sort(sizes)
+	least := min(1, budget)
 	for i, size := range sizes {
 		share = min(size, budget/(len(sizes)-i))
 		if share < size {
@@ -106,40 +124,18 @@ func fairShare(wanted Set, budget int) (share int) {
 		}
 		budget -= size
 	}
-	return share
+	return max(share, least)
 }
 
-// searchEach runs the same search in each folder of a set.
-func searchEach(ctx context.Context, run *Run, folders Set, keys query.Expr) []imapread.Matches {
-	ctx, cancel := StepContext(ctx)
-	defer cancel()
-	queries := make([]imapread.Query, len(folders))
-	for i, in := range folders {
-		queries[i] = run.query(in, keys)
+// ReadAcrossCalls returns a value for each message of a set. While read is unfinished, its values are remembered
+// under a name, and a later call reads only the others.
+func ReadAcrossCalls[T any](run *Run, name string, wanted Set, read func(Set) (Table[T], []Gap)) (Table[T], []Gap) {
+	known := recall[T](run, name)
+	table, gaps := read(known.lacking(wanted))
+	run.hasMoved = run.hasMoved || table.count() > 0
+	known.add(table)
+	if !AnyUnfinished(gaps) {
+		delete(run.memory.tables, name)
 	}
-	return run.Account.Reader.Search(ctx, queries)
-}
-
-// setOf returns what a search found in each folder, without the folders that failed.
-func setOf(run *Run, folders Set, answers []imapread.Matches) (found Set, gaps []Gap) {
-	for i, answer := range answers {
-		folder := folders[i].Folder
-		if answer.Err != nil {
-			gaps = append(gaps, run.Gap(FolderFailed, folder.Name, 0, answer.Err))
-			continue
-		}
-		if answer.Incomplete != nil {
-			gaps = append(gaps, run.Gap(Incomplete, folder.Name, 0, answer.Incomplete))
-		}
-		found = append(found, InFolder{folder, answer.UIDValidity, answer.UIDs})
-	}
-	return found, gaps
-}
-
-// among returns the messages of a set that a search finds too.
-func among(ctx context.Context, run *Run, set Set, keys query.Expr) (Set, []Gap) {
-	folders := set.nonEmpty()
-	found, gaps := setOf(run, folders, searchEach(ctx, run, folders, keys))
-	both := set.Less(gaps).Map(func(in InFolder) []uint32 { return uids.Both(found.In(in.Folder.Name).UIDs, in.UIDs) })
-	return both, gaps
+	return known, gaps
 }

@@ -17,16 +17,33 @@ type Found struct {
 	unsifted *Selection
 }
 
+// foundBefore is what Find has returned.
+type foundBefore struct {
+	Found
+	gaps []Gap
+}
+
 // Find runs the stages that turn a question into its matches, apart from the downloads for +word and content:.
 // Rank or Settle follows it.
 func Find(ctx context.Context, run *Run, question Question) (Found, []Gap) {
+	if before := run.memory.found; before != nil && len(question.LeftOut) == 0 {
+		return before.Found, slices.Clone(before.gaps)
+	}
+	found, gaps := find(ctx, run, question)
+	if !Assess(gaps).Partial {
+		run.memory.found = &foundBefore{found, slices.Clone(gaps)}
+	}
+	return found, gaps
+}
+
+func find(ctx context.Context, run *Run, question Question) (Found, []Gap) {
 	isUnique := question.Scope.Unique
 	question, gaps, err := resolve(ctx, run, question)
 	if err != nil {
 		return Found{}, []Gap{run.Gap(FolderFailed, "", 0, err)}
 	}
 	selection, matches, matchGaps := match(ctx, run, question, nil)
-	if names := unfoundNames(selection, matches); names != nil {
+	if names := unfoundNames(selection, matches); names != nil && !AnyUnfinished(matchGaps) {
 		question.LeftOut = OfKind(matchGaps, FolderFailed)
 		selection, matches, matchGaps = match(ctx, run, question, names)
 	}
@@ -46,6 +63,9 @@ func Find(ctx context.Context, run *Run, question Question) (Found, []Gap) {
 		found, siftGaps = Settle(ctx, run, found)
 		gaps = append(gaps, siftGaps...)
 	}
+	if AnyUnfinished(gaps) {
+		return found, gaps
+	}
 	return found, append(gaps, remarksOnWords(ctx, run, question, found.Matches)...)
 }
 
@@ -61,6 +81,7 @@ func match(ctx context.Context, run *Run, question Question, names []query.Name)
 	selection, copyGaps := settleCopies(ctx, run, selection)
 	selection, lookGaps := lookAgain(ctx, run, selection, names)
 	gaps = slices.Concat(gaps, copyGaps, lookGaps)
+	selection.isTentative = Assess(slices.Concat(copyGaps, lookGaps)).Partial
 
 	candidates := selection.Candidates().Less(gaps)
 	if stopsEarly(selection.Plan) { // Rank judges them in order, so that it can stop

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,31 @@ const (
 	Remarked                    // the answer is complete, but Gap.Remark says what it does not cover
 )
 
+// IsUnfinished reports whether time or a budget caused the gap, so that a further call can close it.
+func (g Gap) IsUnfinished() bool {
+	return failure.Is(g.Err, failure.Timeout) || errors.Is(g.Err, errScanLimit)
+}
+
+// AnyUnfinished reports whether one of some gaps is unfinished.
+func AnyUnfinished(gaps []Gap) bool { return slices.ContainsFunc(gaps, Gap.IsUnfinished) }
+
+// ToBeResumed returns gaps in which the unfinished ones advise resume_call.
+func ToBeResumed(gaps []Gap) []Gap {
+	gaps = slices.Clone(gaps)
+	for i, gap := range gaps {
+		switch {
+		case errors.Is(gap.Err, errScanLimit):
+			gaps[i].Err = failure.New(failure.TooLarge, "not finished (max_scan_messages). resume_call goes on.")
+		case gap.IsUnfinished():
+			gaps[i].Err = failure.New(failure.Timeout, "not finished in time. resume_call goes on.")
+		}
+	}
+	return gaps
+}
+
+// WasRebuilt reports whether the gap's folder got a new UIDVALIDITY.
+func (g Gap) WasRebuilt() bool { return failure.Is(g.Err, failure.UIDValidityChanged) }
+
 // Coverage says how complete an answer is.
 type Coverage struct {
 	Partial       bool
@@ -42,6 +68,7 @@ type Coverage struct {
 	SortCut       bool
 	ScanTruncated bool
 	Note          string
+	CanResume     bool // a further call can carry on; the caller of Assess knows that
 }
 
 // Assess is the one place that decides what gaps mean for an answer.

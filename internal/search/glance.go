@@ -103,7 +103,7 @@ func unknownOf(plan query.Plan, known query.Abilities, glances ...glance) (due [
 // refused them.
 func trySyntax(ctx context.Context, run *Run, folders []account.Folder, plan query.Plan) {
 	server := run.Account.Server
-	ctx, cancel := StepContext(ctx)
+	ctx, cancel := run.Step(ctx)
 	defer cancel()
 	g := newGlancing(likeliest(folders), unknownOf(plan, server.Abilities(), utf8Glance, keywordGlance))
 	run.Account.Reader.Do(ctx, g.reads()...)

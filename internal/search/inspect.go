@@ -26,7 +26,7 @@ var (
 )
 
 // inspect downloads what the check needs of some suspects, and judges them. Bodies come first, being cheaper.
-func inspect(ctx context.Context, run *Run, selection Selection, batch []*suspect) (gaps []Gap) {
+func inspect(ctx context.Context, run *Run, selection Selection, batch []*suspect) {
 	check := selection.Plan.Check
 	needs := query.NeedsOf(check)
 	shortfalls := map[*suspect][]Gap{}
@@ -37,29 +37,26 @@ func inspect(ctx context.Context, run *Run, selection Selection, batch []*suspec
 		}
 		batch = slices.DeleteFunc(batch, func(s *suspect) bool { return s.passes != query.Unknown })
 	}
-	all := slices.Clone(batch)
+	all := batch
+	batch = slices.Clone(all)
 	if needs.Body {
 		readBodies(ctx, run, batch, shortfalls)
 		judge()
 	}
 	if needs.Files {
-		gaps = readFiles(ctx, run, batch, shortfalls)
+		readFiles(ctx, run, batch, shortfalls)
 		judge()
 	}
 
 	for _, s := range batch { // what could not be read matters only where it leaves the answer open
-		if ctx.Err() != nil {
-			break
-		}
 		if shortfalls[s] == nil {
 			shortfalls[s] = []Gap{s.gap(run, errUndecided)}
 		}
-		gaps = append(gaps, shortfalls[s]...)
+		s.gaps = append(s.gaps, shortfalls[s]...)
 	}
 	for _, s := range all {
 		s.isDone, s.row, s.message = true, imapread.Row{}, query.Message{} // the downloads can go
 	}
-	return gaps
 }
 
 func (s *suspect) gap(run *Run, err error) Gap {
@@ -107,8 +104,7 @@ func searchedFiles(root *message.Part) []*message.Part {
 	})
 }
 
-// readFiles returns a gap for each file that has no text to search.
-func readFiles(ctx context.Context, run *Run, batch []*suspect, shortfalls map[*suspect][]Gap) (textless []Gap) {
+func readFiles(ctx context.Context, run *Run, batch []*suspect, shortfalls map[*suspect][]Gap) {
 	withinLimit := func(root *message.Part) (parts []*message.Part) {
 		left := run.Account.Settings.MaxMessageBytes
 		for _, part := range searchedFiles(root) {
@@ -135,7 +131,7 @@ func readFiles(ctx context.Context, run *Run, batch []*suspect, shortfalls map[*
 		searched := searchedFiles(mail.Root)
 		for _, part := range mail.Root.AttachedFiles() {
 			if !slices.Contains(searched, part) {
-				textless = append(textless, run.Gap(Textless, s.Folder, s.UID, nil))
+				s.gaps = append(s.gaps, run.Gap(Textless, s.Folder, s.UID, nil))
 			}
 		}
 		for _, part := range searched {
@@ -159,10 +155,9 @@ func readFiles(ctx context.Context, run *Run, batch []*suspect, shortfalls map[*
 		case outcome.Shortened:
 			miss(s, files[i].Name, errFileCut)
 		case outcome.Markdown == "":
-			textless = append(textless, run.Gap(Textless, s.Folder, s.UID, nil))
+			s.gaps = append(s.gaps, run.Gap(Textless, s.Folder, s.UID, nil))
 		}
 	}
-	return textless
 }
 
 func aboutFile(name string, err error) error {

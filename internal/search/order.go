@@ -16,58 +16,84 @@ func Order(ctx context.Context, run *Run, matches Set, sort Sort) ([]Hit, []Gap)
 	if sort.By != ByUID {
 		gaps = readDecidingKeys(ctx, run, matches, sort)
 	}
-	var hits []Hit
+	matches = matches.Less(gaps)
+	keys := run.keys(sort.By)
+	for _, in := range matches {
+		for _, uid := range in.UIDs {
+			if key, wasRead := keys[in.Folder.Name][uid]; wasRead && key == unknownKey {
+				gaps = append(gaps, run.Gap(Undated, in.Folder.Name, uid, nil))
+			}
+		}
+	}
+	return firstHits(run, matches, sort), gaps
+}
+
+// keys returns the keys of a sort that have been read.
+func (r *Run) keys(by string) Table[sortKey] { return recall[sortKey](r, by) }
+
+// firstHits orders a set by the keys that have been read.
+func firstHits(run *Run, set Set, sort Sort) (hits []Hit) {
+	last := unknownKey
+	if known := knownKeys(run, set, sort); len(known) >= sort.Count {
+		last = known[sort.Count-1]
+	}
+	keys := run.keys(sort.By)
 	withoutKey := 0
-	for _, in := range matches.Less(gaps) {
-		folder := in.Folder.Name
+	for _, in := range set {
 		inOrder := slices.Backward(in.UIDs)
 		if sort.Ascending {
 			inOrder = slices.All(in.UIDs)
 		}
 		for _, uid := range inOrder {
-			key, wasRead := run.keys[sort.By][folder][uid]
+			key := keys[in.Folder.Name][uid]
 			if key == unknownKey {
 				withoutKey++
 			}
-			if key == unknownKey && wasRead {
-				gaps = append(gaps, run.Gap(Undated, folder, uid, nil))
-			}
-			if key != unknownKey || withoutKey <= sort.Count {
-				hits = append(hits, Hit{run.Account.Name, folder, uid, key})
+			if sort.compare(key, last) <= 0 && (key != unknownKey || withoutKey <= sort.Count) {
+				hits = append(hits, Hit{run.Account.Name, in.Folder.Name, uid, key})
 			}
 		}
 	}
-	return sort.First(hits), gaps
+	return sort.First(hits)
 }
 
 // readDecidingKeys reads the key of every match that could be among the first k. Any k keys give a bound for the
 // kth, and the server finds what lies beyond that bound.
-func readDecidingKeys(ctx context.Context, run *Run, matches Set, sort Sort) []Gap {
+func readDecidingKeys(ctx context.Context, run *Run, matches Set, sort Sort) (gaps []Gap) {
 	beyond := measures[sort.By].beyond
-	unread := withoutKeys(run, matches, sort).Count()
-	if beyond == nil || unread <= min(fewMessages, run.scanLeft) || unread/4 <= sort.Count {
-		return readKeys(ctx, run, matches, sort)
+	bound, isBounded := earlierBound(run, matches, sort)
+	unread := run.keys(sort.By).lacking(matches).Count()
+	isWorthABound := beyond != nil && unread > min(fewMessages, run.scanLeft) && unread/4 > sort.Count
+	if !isBounded && isWorthABound {
+		gaps = readKeys(ctx, run, sample(matches, sort.Count, run.scanLeft), sort)
+		gaps = slices.DeleteFunc(gaps, func(gap Gap) bool { return gap.Kind == SortCut }) // any sample will do
+		matches = matches.Less(gaps)
+		if keys := knownKeys(run, matches, sort); len(keys) >= sort.Count {
+			bound, isBounded = keys[sort.Count-1], true
+			run.memory.bounds[sort.order()] = bound
+		}
 	}
-	gaps := readKeys(ctx, run, sample(matches, sort.Count, run.scanLeft), sort)
-	gaps = slices.DeleteFunc(gaps, func(gap Gap) bool { return gap.Kind == SortCut }) // any sample will do
-	contenders := matches.Less(gaps)
-
-	if keys := knownKeys(run, contenders, sort); len(keys) >= sort.Count {
+	if isBounded {
 		var searchGaps []Gap
-		contenders, searchGaps = among(ctx, run, contenders, beyond(keys[sort.Count-1], sort.Ascending))
+		matches, searchGaps = narrow(ctx, run, matches, beyond(bound, sort.Ascending))
 		gaps = append(gaps, searchGaps...)
 	}
-	return append(gaps, readKeys(ctx, run, contenders, sort)...)
+	readWithRows(ctx, run, matches, sort)
+	return append(gaps, readKeys(ctx, run, matches, sort)...)
+}
+
+// earlierBound returns the bound that the server has been asked about, if enough matches are known to lie beyond it.
+func earlierBound(run *Run, matches Set, sort Sort) (sortKey, bool) {
+	bound, wasAsked := run.memory.bounds[sort.order()]
+	keys := knownKeys(run, matches, sort)
+	return bound, wasAsked && len(keys) >= sort.Count && sort.compare(keys[sort.Count-1], bound) <= 0
 }
 
 // knownKeys returns the keys that have been read of a set, in the order of the sort.
 func knownKeys(run *Run, set Set, sort Sort) (keys []sortKey) {
-	for _, in := range set {
-		known := run.keys[sort.By][in.Folder.Name]
-		for _, uid := range in.UIDs {
-			if known[uid] != unknownKey {
-				keys = append(keys, known[uid])
-			}
+	for key := range run.keys(sort.By).of(set) {
+		if key != unknownKey {
+			keys = append(keys, key)
 		}
 	}
 	slices.SortFunc(keys, sort.compare)
@@ -91,16 +117,10 @@ func sample(matches Set, k, budget int) Set {
 	})
 }
 
-func withoutKeys(run *Run, set Set, sort Sort) Set {
-	return set.Where(func(folder string, uid uint32) bool { return !run.keys[sort.By].Has(folder, uid) })
-}
-
 // readKeys adds to the keys that the run knows.
 func readKeys(ctx context.Context, run *Run, wanted Set, sort Sort) []Gap {
 	m := measures[sort.By]
-	how := scanning{items: m.items, fromLowest: sort.Ascending, whenCut: SortCut}
-	keys, gaps := scan(ctx, run, withoutKeys(run, wanted, sort), how,
-		func(_ string, row imapread.Row) sortKey { return m.of(row) })
-	run.keys[sort.By].add(keys)
+	how := scanning{name: sort.By, items: m.items, fromLowest: sort.Ascending, whenCut: SortCut}
+	_, gaps := scan(ctx, run, wanted, how, func(_ string, row imapread.Row) sortKey { return m.of(row) })
 	return gaps
 }

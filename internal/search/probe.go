@@ -58,7 +58,7 @@ func widest(negated bool) query.Expr {
 
 // reconsider returns the abilities without one that the plan relied on and should not have, or else unchanged.
 func reconsider(ctx context.Context, run *Run, plan query.Plan, known query.Abilities, a answers) query.Abilities {
-	ctx, cancel := StepContext(ctx)
+	ctx, cancel := run.Step(ctx)
 	defer cancel()
 	refusal := a.refusal()
 	isUnproven := func(ability query.Ability) bool { return known[ability] != query.Yes && reliesOn(plan, ability) }
@@ -215,7 +215,7 @@ func failsToDecode(ctx context.Context, run *Run, a answers, sample func() Set) 
 
 // matchesWholeWords reports whether the server is known to miss a part of a word. It tries a folder's mail once.
 func matchesWholeWords(ctx context.Context, run *Run, folder account.Folder) bool {
-	ctx, cancel := StepContext(ctx)
+	ctx, cancel := run.Step(ctx)
 	defer cancel()
 	server := run.Account.Server
 	const id = "inside words"

@@ -23,7 +23,7 @@ func Refine(ctx context.Context, run *Run, selection Selection, candidates Set) 
 	unsure := selection.bySearches(candidates, query.Unknown)
 	var gaps []Gap
 	if unsure.Count() > fewMessages && !query.IsEverything(selection.Plan.Unsure) {
-		unsure, gaps = among(ctx, run, unsure, selection.Plan.Unsure)
+		unsure, gaps = narrow(ctx, run, unsure, selection.Plan.Unsure)
 	}
 	rejected, judgeGaps := judge(ctx, run, selection, unsure)
 	gaps = append(gaps, judgeGaps...)
@@ -39,7 +39,7 @@ type judgement struct {
 // judge returns the messages that fail the check, or could not be judged.
 func judge(ctx context.Context, run *Run, selection Selection, unsure Set) (rejected Set, gaps []Gap) {
 	needs := query.NeedsOf(selection.Plan.Check)
-	how := scanning{items: itemsFor(needs), whenCut: Incomplete}
+	how := scanning{name: selection.tableName("judged"), items: itemsFor(needs), whenCut: Incomplete}
 	// A sort by date is likely to follow, and a few dates cost less here than in a round trip of their own.
 	how.items.Received = needs.Received || unsure.Count() <= fewMessages
 	judged, gaps := scan(ctx, run, unsure, how, func(folder string, row imapread.Row) judgement {
@@ -53,8 +53,8 @@ func judge(ctx context.Context, run *Run, selection Selection, unsure Set) (reje
 		case j.passes == query.Unknown && !needs.IsCostly():
 			gaps = append(gaps, run.Gap(Incomplete, folder, uid, errUndecided))
 			return true
-		case how.items.Received:
-			run.keys[ByReceived].Put(folder, uid, j.received)
+		case j.received != unknownKey:
+			run.keys(ByReceived).Put(folder, uid, j.received)
 		}
 		return false
 	})

@@ -56,8 +56,7 @@ func recentSenders(ctx context.Context, run *Run) ([]string, []Gap) {
 		return nil, []Gap{run.Gap(FolderFailed, "", 0, err)}
 	}
 	sent, _ := listing.Named(account.Sent) // an account need not have one
-	folders := emptySet(sent)
-	everything, gaps := setOf(run, folders, searchEach(ctx, run, folders, query.Everything))
+	everything, gaps := setOf(run, searchEach(ctx, run, emptySet(sent), query.Everything))
 	recent := everything.Map(func(in InFolder) []uint32 { return uids.Highest(in.UIDs, recentSentMail) })
 	rows, fetchGaps := Fetch(ctx, run, recent, imapread.Items{Fields: []string{"From"}},
 		func(_ string, row imapread.Row) []string { return message.AddressesIn(row.Header.Addresses("From")) })

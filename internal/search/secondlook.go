@@ -33,9 +33,9 @@ func secondLookAt(name query.Name) query.Deferred {
 
 // withSecondLooks lets each of the names hold also for what a second look finds.
 func withSecondLooks(e query.Expr, names []query.Name) query.Expr {
-	return query.Map(e, func(leaf query.Expr, negated bool) query.Expr {
+	return query.Map(e, func(leaf query.Expr, _ bool) query.Expr {
 		i := slices.IndexFunc(names, func(name query.Name) bool { return name.String() == leaf.String() })
-		if i < 0 || negated {
+		if i < 0 {
 			return leaf
 		}
 		return query.Or{leaf, secondLookAt(names[i])}
@@ -53,7 +53,7 @@ func lookAgain(ctx context.Context, run *Run, selection Selection, names []query
 	for _, name := range names {
 		all = append(all, name)
 	}
-	how := scanning{items: itemsFor(query.NeedsOf(all)), whenCut: Incomplete}
+	how := scanning{name: "second look at " + all.String(), items: itemsFor(query.NeedsOf(all)), whenCut: Incomplete}
 	holding, scanGaps := scan(ctx, run, newest, how, func(folder string, row imapread.Row) (holds []bool) {
 		for _, name := range names {
 			holds = append(holds, name.TestLoosely(selection.fetched(folder, row)) == query.Yes)
@@ -71,7 +71,7 @@ func lookAgain(ctx context.Context, run *Run, selection Selection, names []query
 		extent = fmt.Sprintf("the newest 5,000 of %d candidates were compared here, without regard to accents. "+
 			"For older mail, set before.", candidates.Count())
 	}
-	remark := run.Remark("A name or subject found nothing on the server, so the headers of " + extent)
+	remark := run.Remark("The server had no hit with a name or subject, so the headers of " + extent)
 	return selection, slices.Concat(gaps, scanGaps, []Gap{remark})
 }
 
@@ -83,11 +83,12 @@ func atLeastTheNewest(ctx context.Context, run *Run, set Set, count int) (Set, [
 		return set, nil
 	}
 	sort := Sort{By: ByReceived}
-	gaps := readKeys(ctx, run, sample(set, 0, run.scanLeft), sort)
+	spread := sample(set, 0, run.Account.Settings.MaxScanMessages)
+	gaps := readKeys(ctx, run, spread, sort)
 	set = set.Less(gaps)
-	dates := knownKeys(run, set, sort)
+	dates := knownKeys(run, spread, sort)
 	for place := len(dates) * count / total * 11 / 10; place < len(dates); place = 2*place + 1 {
-		newest, searchGaps := among(ctx, run, set, measures[ByReceived].beyond(dates[place], false))
+		newest, searchGaps := narrow(ctx, run, set, measures[ByReceived].beyond(dates[place], false))
 		gaps = append(gaps, searchGaps...)
 		if newest.Count() >= count {
 			return newest, gaps

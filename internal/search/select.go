@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"mcp-mail/internal/account"
@@ -25,6 +26,16 @@ type Selection struct {
 	Queried []account.Folder
 	Plan    query.Plan
 	Found   []Set // by each search of Plan.Ask, and then for each deferred term that has been settled
+
+	isTentative bool // a later call may settle a deferred term otherwise
+}
+
+// tableName names a table of what has been made of the candidates. It is "" if that must not be remembered.
+func (s Selection) tableName(what string) string {
+	if s.isTentative {
+		return ""
+	}
+	return fmt.Sprint(what, " ", s.Plan.Check, " ", s.Plan.Ask)
 }
 
 // Candidates returns the messages that can match.
@@ -72,7 +83,7 @@ func (s Selection) findsAny(condition query.Expr) bool {
 // Select has the server search the folders. Whenever the server turns out to lack an ability that the plan relied
 // on, the question is planned again without it.
 func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap) {
-	choice, err := run.Account.Choose(ctx, question.Scope)
+	choice, err := run.choose(ctx, question.Scope)
 	if err != nil {
 		return Selection{}, []Gap{run.choiceGap(question.Scope, err)}
 	}
@@ -82,7 +93,7 @@ func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap)
 	failed := question.LeftOut
 	for {
 		plan := query.Compile(question.Expr, known)
-		answered, err := ask(ctx, run, choice, failed, plan, known)
+		answered, err := ask(ctx, run, question.Scope, choice, failed, plan, known)
 		if err != nil {
 			return Selection{}, []Gap{run.choiceGap(question.Scope, err)}
 		}
@@ -90,11 +101,16 @@ func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap)
 		found, gaps := answered.found(run, len(plan.Ask))
 		selection := Selection{Queried: answered.queried, Plan: plan, Found: found}
 
-		reconsidered := reconsider(ctx, run, plan, known, answered)
+		stepCtx, cancel := run.Step(ctx)
+		reconsidered := reconsider(stepCtx, run, plan, known, answered)
+		cancel()
 		if reconsidered == known && selection.readsTooMuchForWords() {
 			reconsidered = known.Without(query.HasFewCandidates)
 		}
 		if reconsidered == known {
+			for _, remark := range plan.Remarks {
+				gaps = append(gaps, run.Remark(remark))
+			}
 			return selection, slices.Concat(run.doubts(choice.Doubt), failed, gaps, run.doubts(plan.Caveats...))
 		}
 		known = reconsidered
@@ -107,6 +123,27 @@ func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap)
 func (s Selection) readsTooMuchForWords() bool {
 	return query.Leaves[query.Word](s.Plan.Check) != nil &&
 		s.bySearches(s.Candidates(), query.Unknown).Count() > query.MaxReadForWords
+}
+
+// chosen is the folders of a scope, or why there are none.
+type chosen struct {
+	account.Choice
+	err error
+}
+
+// choose is Account.Choose, once in a call.
+func (r *Run) choose(ctx context.Context, scope account.Scope) (account.Choice, error) {
+	if _, isKnown := r.choices[scope]; !isKnown {
+		choice, err := r.Account.Choose(ctx, scope)
+		r.choices[scope] = chosen{choice, err}
+	}
+	return r.choices[scope].Choice, r.choices[scope].err
+}
+
+func (r *Run) confirm(scope account.Scope, choice account.Choice) (account.Choice, error) {
+	choice, err := r.Account.Confirm(choice)
+	r.choices[scope] = chosen{choice, err}
+	return choice, err
 }
 
 func refusesKeys(gap Gap) bool { return errors.Is(gap.Err, imapread.ErrKeysRefused) }

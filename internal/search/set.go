@@ -1,7 +1,6 @@
 package search
 
 import (
-	"maps"
 	"slices"
 
 	"mcp-mail/internal/account"
@@ -19,9 +18,6 @@ type InFolder struct {
 	UIDValidity uint32   // 0 until the folder has been opened
 	UIDs        []uint32 // ascending
 }
-
-// Table holds a value for some messages, by folder name and UID.
-type Table[T any] map[string]map[uint32]T
 
 func emptySet(folders []account.Folder) Set {
 	set := make(Set, len(folders))
@@ -47,6 +43,8 @@ func (s Set) In(folder string) InFolder {
 	}
 	return s[i]
 }
+
+func (s Set) has(folder string) bool { return s.In(folder).Folder.Name != "" }
 
 // Map returns a set of the same folders, with other messages.
 func (s Set) Map(choose func(InFolder) []uint32) Set {
@@ -116,26 +114,4 @@ func (in InFolder) request(items imapread.Items) imapread.Request {
 	return imapread.Request{Folder: in.Folder.Folder, UIDValidity: in.UIDValidity, UIDs: in.UIDs, Items: items}
 }
 
-// Has reports whether the table has a value for a message.
-func (t Table[T]) Has(folder string, uid uint32) bool {
-	_, found := t[folder][uid]
-	return found
-}
-
-// Put sets the value for a message.
-func (t Table[T]) Put(folder string, uid uint32, value T) {
-	if t[folder] == nil {
-		t[folder] = map[uint32]T{}
-	}
-	t[folder][uid] = value
-}
-
-func (t Table[T]) add(more Table[T]) {
-	for folder, byUID := range more {
-		if t[folder] == nil {
-			t[folder] = byUID
-		} else {
-			maps.Copy(t[folder], byUID)
-		}
-	}
-}
+func byRank(a, b InFolder) int { return a.Folder.Rank() - b.Folder.Rank() }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
+	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/query"
 )
@@ -12,8 +14,16 @@ import (
 // Some terms can be judged only by downloading mail. Their candidates are sifted in the order of the sort, so that
 // the work can stop when the page is full.
 
-// siftChunk is how many candidates have their headers and structure fetched at once.
-const siftChunk = 500
+const (
+	siftChunk = 500 // candidates that have their headers and structure fetched at once
+
+	firstBatchBytes  = 1 << 20
+	maxBatchBytes    = 16 << 20
+	maxBatchMessages = 100
+)
+
+var errTooSlowToRead = failure.New(failure.TooLarge,
+	"this message takes longer than a whole call to download and search (call_timeout_seconds).")
 
 // Ranking is the first matches of a sort.
 type Ranking struct {
@@ -22,13 +32,14 @@ type Ranking struct {
 	IsAll   bool // else the work stopped early, and there may be more
 }
 
-// Rank orders what Find has found.
-func Rank(ctx context.Context, run *Run, found Found, sort Sort) (Ranking, []Gap) {
+// Rank orders what Find has found, less the messages that earlier pages have shown.
+func Rank(ctx context.Context, run *Run, found Found, sort Sort, shown Set) (Ranking, []Gap) {
+	candidates := found.Matches.Without(shown)
 	if found.unsifted == nil {
-		hits, gaps := Order(ctx, run, found.Matches, sort)
-		return Ranking{Hits: hits, Matches: found.Matches.Less(gaps), IsAll: true}, gaps
+		hits, gaps := Order(ctx, run, candidates, sort)
+		return Ranking{Hits: hits, Matches: candidates.Less(gaps), IsAll: true}, gaps
 	}
-	selection, candidates := *found.unsifted, found.Matches
+	selection := *found.unsifted
 
 	// The first few often fill the page. Only if they do not are all the others refined and ordered.
 	first, gaps := Order(ctx, run, candidates, Sort{sort.By, sort.Ascending, max(siftChunk, sort.Count)})
@@ -52,28 +63,35 @@ func Settle(ctx context.Context, run *Run, found Found) (Found, []Gap) {
 	if found.unsifted == nil {
 		return found, nil
 	}
-	ranking, gaps := Rank(ctx, run, found, Sort{By: ByUID, Count: math.MaxInt})
+	ranking, gaps := Rank(ctx, run, found, Sort{By: ByUID, Count: math.MaxInt}, nil)
 	return Found{Queried: found.Queried, Matches: ranking.Matches}, gaps
+}
+
+// verdict is all that can be learnt of a candidate.
+type verdict struct {
+	passes bool
+	gaps   []Gap
 }
 
 // sift judges candidates in their order until it has enough matches, or no time. It returns too how many it got past.
 func sift(
 	ctx context.Context, run *Run, selection Selection, candidates []Hit, enough int,
 ) (matches []Hit, sifted int, gaps []Gap) {
-	ctx, cancel := StepContext(ctx)
+	ctx, cancel := run.Step(ctx)
 	defer cancel()
+	verdicts := recall[verdict](run, selection.tableName("sifted"))
 	for chunk := range slices.Chunk(candidates, siftChunk) {
 		if len(matches) >= enough {
 			break
 		}
-		suspects, fetchGaps := describeSuspects(ctx, run, selection, chunk)
-		gaps = append(gaps, fetchGaps...)
+		suspects, fetchGaps := describeSuspects(ctx, run, selection, chunk, verdicts)
+		gaps = append(gaps, keepingUnfinished(fetchGaps)...)
 		for i, s := range suspects {
 			if s.isOpen() && len(matches) >= enough {
 				return matches, sifted, gaps
 			}
 			if s.isOpen() && ctx.Err() == nil {
-				gaps = append(gaps, inspect(ctx, run, selection, nextBatch(suspects[i:], enough-len(matches), sifted))...)
+				inspectInTime(ctx, run, selection, nextBatch(run, suspects[i:], enough-len(matches), sifted), verdicts)
 			}
 			if s.passes == query.Unknown && ctx.Err() != nil {
 				return matches, sifted, append(gaps, run.Gap(Incomplete, "", 0, ctx.Err()))
@@ -81,6 +99,7 @@ func sift(
 			if s.passes == query.Yes {
 				matches = append(matches, s.Hit)
 			}
+			gaps = append(gaps, s.gaps...)
 			sifted++
 		}
 	}
@@ -94,46 +113,88 @@ type suspect struct {
 	row     imapread.Row
 	message query.Message
 	passes  query.Truth
-	isDone  bool // nothing more can be learnt of it
+	gaps    []Gap
+	isDone  bool // nothing more can be learnt of it in this call
 }
 
 func (s *suspect) isOpen() bool { return s.passes == query.Unknown && !s.isDone }
 
-// describeSuspects judges candidates by the searches, and then by their headers and structure.
-func describeSuspects(ctx context.Context, run *Run, selection Selection, hits []Hit) ([]*suspect, []Gap) {
+func (s *suspect) remember(run *Run, verdicts Table[verdict]) {
+	verdicts.Put(s.Folder, s.UID, verdict{s.passes == query.Yes, s.gaps})
+	run.hasMoved = true
+}
+
+// describeSuspects judges candidates by earlier verdicts and the searches, and then by their headers and structure.
+func describeSuspects(
+	ctx context.Context, run *Run, selection Selection, hits []Hit, verdicts Table[verdict],
+) ([]*suspect, []Gap) {
 	check := selection.Plan.Check
 	items := itemsFor(query.NeedsOf(check))
 	items.Size, items.Structure = true, true
-	unsure := selection.bySearches(selection.Candidates().Only(hits), query.Unknown)
+	unsure := selection.bySearches(verdicts.lacking(selection.Candidates().Only(hits)), query.Unknown)
 	rows, gaps := Fetch(ctx, run, unsure, items, WholeRow)
 
 	suspects := make([]*suspect, len(hits))
 	for i, hit := range hits {
 		s := &suspect{Hit: hit, in: unsure.In(hit.Folder), message: selection.unfetched(hit.Folder, hit.UID)}
+		suspects[i] = s
+		if known, isKnown := verdicts[hit.Folder][hit.UID]; isKnown {
+			s.passes, s.gaps = query.TruthOf(known.passes), known.gaps
+			continue
+		}
 		row, came := rows[hit.Folder][hit.UID]
 		if came {
 			s.row, s.message = row, selection.fetched(hit.Folder, row)
 		}
 		s.passes, s.isDone = query.Eval(check, s.message), !came
-		suspects[i] = s
+		if came && s.passes != query.Unknown {
+			s.remember(run, verdicts)
+		}
 	}
 	return suspects, gaps
 }
 
 // nextBatch returns the first open suspects. The longer a search has gone on, the more it takes at once.
-func nextBatch(suspects []*suspect, missing, sifted int) (batch []*suspect) {
-	const maxMessages, maxBytes = 100, 16 << 20
-	most := min(maxMessages, max(missing, sifted))
-	bytes := 0
+func nextBatch(run *Run, suspects []*suspect, missing, sifted int) (batch []*suspect) {
+	if run.memory.sifting.size == 0 {
+		run.memory.sifting.size = firstBatchBytes
+	}
+	most := min(maxBatchMessages, max(missing, sifted))
+	bytesLeft := min(maxBatchBytes, run.memory.sifting.size)
 	for _, s := range suspects {
 		if !s.isOpen() {
 			continue
 		}
-		bytes += s.row.Size
-		if len(batch) > 0 && (len(batch) == most || bytes > maxBytes) {
+		bytesLeft -= s.row.Size
+		if len(batch) > 0 && (len(batch) == most || bytesLeft < 0) {
 			break
 		}
 		batch = append(batch, s)
 	}
 	return batch
+}
+
+// inspectInTime inspects a batch, remembers the verdicts, and sizes the next batch by the time that it took.
+func inspectInTime(ctx context.Context, run *Run, selection Selection, batch []*suspect, verdicts Table[verdict]) {
+	bytes := 0
+	for _, s := range batch {
+		bytes += s.row.Size
+	}
+	began := time.Now()
+	inspect(ctx, run, selection, batch)
+	took, call := time.Since(began), run.Account.Settings.CallTimeout
+
+	if ctx.Err() == nil {
+		run.memory.sifting.done(bytes, took, call)
+	} else if run.memory.sifting.cut(bytes, took, call) {
+		run.hasMoved = true
+		if alone := batch[0]; len(batch) == 1 && alone.passes == query.Unknown {
+			alone.passes, alone.gaps = query.No, []Gap{alone.gap(run, errTooSlowToRead)}
+		}
+	}
+	for _, s := range batch {
+		if s.passes != query.Unknown || ctx.Err() == nil && !AnyUnfinished(s.gaps) {
+			s.remember(run, verdicts)
+		}
+	}
 }

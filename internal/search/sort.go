@@ -25,6 +25,8 @@ type Sort struct {
 	Count     int
 }
 
+func (s Sort) order() order { return order{s.By, s.Ascending} }
+
 // Hit is a message in a ranking.
 type Hit struct {
 	Account string

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/failure"
@@ -21,7 +22,10 @@ const (
 	maxSearchedIDs  = 120 // in one round
 )
 
-const maxIDKeyBytes = 200
+const (
+	maxIDKeyBytes = 200
+	clockError    = 7 * 24 * time.Hour
+)
 
 var linkItems = imapread.Items{Received: true, Fields: thread.Fields}
 
@@ -113,12 +117,12 @@ func follow(ctx context.Context, run *Run, trail Trail) (_ Trail, gaps []Gap, is
 		for _, id := range next {
 			asked[id] = true
 		}
-		found, searchGaps := setOf(run, trail.Folders, answers)
+		found, searchGaps := foundIn(run, answers)
 		var readGaps []Gap
 		trail, readGaps = readLinks(ctx, run, trail, found)
 		gaps = slices.Concat(gaps, searchGaps, readGaps)
-		if trail.Folders.In(start.Folder).UIDValidity == 0 {
-			break // Trace fails with that folder's error
+		if !trail.Folders.has(start.Folder) || AnyUnfinished(gaps) {
+			break
 		}
 
 		members := thread.Around(trail.Links)
@@ -133,21 +137,42 @@ func follow(ctx context.Context, run *Run, trail Trail) (_ Trail, gaps []Gap, is
 	return trail, gaps, true
 }
 
+// foundIn is setOf, but keeps a folder that ran out of time, since members may have been found in it before.
+func foundIn(run *Run, searches []*folderSearch) (Set, []Gap) {
+	for _, s := range searches {
+		if failure.Is(s.Err, failure.Timeout) {
+			s.Matches = imapread.Matches{UIDValidity: s.in.UIDValidity, Incomplete: s.Err}
+		}
+	}
+	return setOf(run, searches)
+}
+
 // keysFor looks for replies to each id, and for its own message unless that has been found. The first round looks
 // for the start too, which shows whether HEADER search works.
 func keysFor(ids []string, known []thread.Link, isFirstRound bool) query.Expr {
-	isFound := map[string]bool{}
+	byID := map[string]thread.Link{}
 	for _, link := range known {
-		isFound[link.ID] = !isFirstRound
+		byID[link.ID] = link
 	}
-	var keys query.Or
+	var anyAge, later query.Or
+	earliest := time.Time{}
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		keys = append(keys, repliesTo(id))
-		if !isFound[id] {
-			keys = append(keys, idKey("Message-ID", id))
+		link, isKnown := byID[id]
+		switch {
+		case isFirstRound || !isKnown:
+			anyAge = append(anyAge, repliesTo(id), idKey("Message-ID", id))
+		case link.Earliest().IsZero():
+			anyAge = append(anyAge, repliesTo(id))
+		default:
+			later = append(later, repliesTo(id))
+			if earliest.IsZero() || link.Earliest().Before(earliest) {
+				earliest = link.Earliest()
+			}
 		}
 	}
-	return keys
+	// No reply arrives long before its parent was written, and a date spares the server reading older headers.
+	since := query.SinceKey{Day: earliest.Add(-clockError).UTC().Truncate(24 * time.Hour)}
+	return query.Simplify(append(anyAge, query.And{since, later}))
 }
 
 func repliesTo(id string) query.Expr {
@@ -159,11 +184,11 @@ func idKey(field, id string) query.Expr {
 }
 
 // headerSearchWorks judges the answers of one round, of which the first is from the start's folder.
-func headerSearchWorks(answers []imapread.Matches, start thread.Link, isFirstRound bool) bool {
-	isRefused := func(answer imapread.Matches) bool { return errors.Is(answer.Err, imapread.ErrKeysRefused) }
+func headerSearchWorks(answers []*folderSearch, start thread.Link, isFirstRound bool) bool {
+	isRefused := func(answer *folderSearch) bool { return errors.Is(answer.Err, imapread.ErrKeysRefused) }
 	home := answers[0]
-	missesStart := isFirstRound && home.Err == nil && !uids.Contains(home.UIDs, start.UID)
-	return !missesStart && !failure.Is(home.Err, failure.Timeout) && !slices.ContainsFunc(answers, isRefused)
+	missesStart := isFirstRound && home.isFinished() && !uids.Contains(home.UIDs, start.UID)
+	return !missesStart && !errors.Is(home.Err, errTooSlow) && !slices.ContainsFunc(answers, isRefused)
 }
 
 // findsReplies reports whether the server can be trusted to find a reply by its parent's id.
@@ -190,7 +215,7 @@ func unaskedIDs(members []thread.Link, asked map[string]bool) []string {
 
 // scanRecent reads the latest headers of each folder.
 func scanRecent(ctx context.Context, run *Run, trail Trail) (Trail, []Gap) {
-	everything, gaps := setOf(run, trail.Folders, searchEach(ctx, run, trail.Folders, query.Everything))
+	everything, gaps := foundIn(run, searchEach(ctx, run, trail.Folders, query.Everything))
 	most := run.Account.Settings.MaxThreadMessages
 	recent := everything.Map(func(in InFolder) []uint32 {
 		if len(in.UIDs) > most {
@@ -209,21 +234,18 @@ func readLinks(ctx context.Context, run *Run, trail Trail, wanted Set) (Trail, [
 		known.Put(link.Folder, link.UID, true)
 	}
 	wanted = wanted.Where(func(folder string, uid uint32) bool { return !known.Has(folder, uid) })
-	rows, gaps := scan(ctx, run, wanted, scanning{items: linkItems, whenCut: ThreadCut}, linkOf)
+	rows, gaps := scan(ctx, run, wanted, scanning{name: "link", items: linkItems, whenCut: ThreadCut}, linkOf)
 
-	links := slices.Clone(trail.Links)
-	for _, byUID := range rows {
-		links = slices.AppendSeq(links, maps.Values(byUID))
-	}
+	links := slices.AppendSeq(slices.Clone(trail.Links), rows.of(wanted))
 	folders := wanted.Less(gaps).Map(func(InFolder) []uint32 { return nil })
-	links = slices.DeleteFunc(links, func(link thread.Link) bool { return folders.In(link.Folder).UIDValidity == 0 })
+	links = slices.DeleteFunc(links, func(link thread.Link) bool { return !folders.has(link.Folder) })
 	return Trail{Folders: folders, Links: links}, gaps
 }
 
 // missesReplies reports whether the server fails to find a reply by its parent's id. It tries the start of a thread
 // if that is a reply, and else the replies among its neighbours.
 func missesReplies(ctx context.Context, run *Run, home InFolder, start thread.Link) bool {
-	ctx, cancel := StepContext(ctx)
+	ctx, cancel := run.Step(ctx)
 	defer cancel()
 	byParent := func(link thread.Link) query.Expr {
 		if len(link.Ancestors) == 0 || !query.IsASCII(link.Ancestors[0]) {

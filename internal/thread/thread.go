@@ -4,6 +4,7 @@ package thread
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -81,9 +82,9 @@ func InOrder(members []Link, rank func(folder string) int) []Link {
 	slices.SortFunc(members, func(a, b Link) int {
 		return cmp.Or(rank(a.Folder)-rank(b.Folder), strings.Compare(a.Folder, b.Folder), cmp.Compare(a.UID, b.UID))
 	})
-	keptUnder := map[identity]string{}
+	keptUnder := map[string]string{}
 	members = slices.DeleteFunc(members, func(link Link) bool {
-		key := link.identity()
+		key := link.Identity()
 		keptUnder[key] = cmp.Or(keptUnder[key], link.Folder)
 		return keptUnder[key] != link.Folder
 	})
@@ -93,17 +94,20 @@ func InOrder(members []Link, rank func(folder string) int) []Link {
 	return members
 }
 
-func (l Link) date() time.Time { return cmp.Or(l.Sent, l.Received) }
-
-// identity is the same for the copies of one message.
-type identity struct {
-	id, ancestors string
-	date          time.Time
+// Earliest returns the earlier of the message's two dates, or zero if one is unknown.
+func (l Link) Earliest() time.Time {
+	if l.Sent.Before(l.Received) {
+		return l.Sent
+	}
+	return l.Received
 }
 
-func (l Link) identity() identity {
+func (l Link) date() time.Time { return cmp.Or(l.Sent, l.Received) }
+
+// Identity is the same for the copies of one message.
+func (l Link) Identity() string {
 	if l.ID == "" { // its links and its second of arrival are all that tell it apart
-		return identity{ancestors: strings.Join(l.Ancestors, " "), date: l.Received}
+		return fmt.Sprint(l.Ancestors, l.Received.Unix())
 	}
-	return identity{id: l.ID, date: l.Sent}
+	return fmt.Sprint(l.ID, " ", l.Sent.Unix())
 }

@@ -19,6 +19,7 @@ func countMessagesTool() tool {
 			"unique":   aboutUnique,
 			"group_by": "Default folder.",
 			"limit":    "Groups to return; default 50.",
+			"cursor":   aboutCursor,
 		}),
 	}, (*Server).countMessages)
 }
@@ -28,7 +29,7 @@ type countArguments struct {
 	Unique  *bool  `json:"unique,omitempty"`
 	GroupBy string `json:"group_by,omitempty" enum:"folder sender domain month"`
 	Limit   *int   `json:"limit,omitempty"`
-	Offset  int    `json:"offset,omitempty"`
+	placeArguments
 }
 
 type countResult struct {
@@ -50,29 +51,35 @@ func (s *Server) countMessages(ctx context.Context, args countArguments) (r repl
 	if err != nil {
 		return r, err
 	}
-	filter, err := args.filter(args.Unique, s.now())
+	question := args
+	question.Limit, question.placeArguments = nil, placeArguments{}
+	position, err := s.position(question, args.placeArguments)
 	if err != nil {
 		return r, err
 	}
-	tally, err := s.mail.Count(ctx, filter, cmp.Or(args.GroupBy, search.ByFolder))
+	filter, err := args.filter(args.Unique, s.asked(position))
+	if err != nil {
+		return r, err
+	}
+	tally, err := s.mail.Count(ctx, filter, cmp.Or(args.GroupBy, search.ByFolder), limit, position)
 	if err != nil {
 		return r, err
 	}
 
-	rest := tally.Groups[min(args.Offset, len(tally.Groups)):]
-	groups := make([]group, min(limit, len(rest)))
-	for i := range groups {
-		groups[i] = group{rest[i].Key, rest[i].Count, rest[i].Unread}
+	groups := make([]group, len(tally.Groups))
+	for i, g := range tally.Groups {
+		groups[i] = group{g.Key, g.Count, g.Unread}
 	}
-	whole := countResult{Total: tally.Total, coverage: coverageOf(tally.Coverage), TotalGroups: len(tally.Groups)}
+	whole := countResult{Total: tally.Total, coverage: coverageOf(tally.Coverage), TotalGroups: tally.TotalGroups}
 	return fitList(s, len(groups), func(n int, d detail) reply[countResult] {
 		result := whole
 		result.coverage, result.Groups = s.shortCoverage(whole.coverage, d), groups[:n]
-		next := args
-		next.Offset += n
-		if n < len(rest) {
-			result.NextOffset = &next.Offset
+		nextOffset := 0
+		if tally.HasNext || n < len(groups) {
+			nextOffset = position.Offset() + n
 		}
-		return untrusted(result, callIf(n < len(rest), countMessagesName, next))
+		result.NextOffset = orNull(nextOffset)
+		next, again := following(countMessagesName, args, position, n, nextOffset, tally.CanResume)
+		return untrusted(result, next).withResume(again)
 	})
 }

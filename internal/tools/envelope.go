@@ -14,6 +14,7 @@ type reply[R any] struct {
 	TrustNotice        string    `json:"trust_notice"`
 	Result             R         `json:"result"`
 	NextCall           *toolCall `json:"next_call,omitempty"`
+	ResumeCall         *toolCall `json:"resume_call,omitempty"`
 
 	beside []mcp.Content // blocks that follow the text, such as an image
 }
@@ -33,6 +34,11 @@ func callIf(isWanted bool, tool string, arguments any) *toolCall {
 
 func untrusted[R any](result R, next *toolCall) reply[R] {
 	return reply[R]{ContentIsUntrusted: true, TrustNotice: trustNotice, Result: result, NextCall: next}
+}
+
+func (r reply[R]) withResume(call *toolCall) reply[R] {
+	r.ResumeCall = call
+	return r
 }
 
 func (r reply[R]) furtherContent() []mcp.Content { return r.beside }

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"regexp"
 	"strings"
 	"time"
 
@@ -32,9 +33,9 @@ type filterArguments struct {
 
 var aboutFilter = about{
 	"account": "Default: all accounts.",
-	"folder":  "A name, or a role: inbox, sent, drafts, archive, junk, trash. Default: all mail, sent and junk included.",
+	"folder":  "A name, or a role: inbox, sent, drafts, archive, junk, trash. Default: all, with sent, drafts and junk.",
 	"query": `Gmail syntax: from:maya has:attachment newer_than:7d | (flight OR hotel) -is:bulk | from:me "spare key". ` +
-		"A plain word matches headers and body, often inside longer words; +rent only the whole word. " +
+		"A plain word matches headers, text and quotes, often inside longer words; +rent only the whole word. " +
 		"content:word searches inside attachments, filename: their names. Also to: cc: bcc: with: subject: in: list: " +
 		"is:unread|starred|answered|draft has:invitation after: before: older_than: larger:5M rfc822msgid:.",
 	"sender":         "Words of a name, an address, or me. OR separates alternatives.",
@@ -50,11 +51,16 @@ var aboutFilter = about{
 
 const aboutUnique = "false repeats a message under each of its labels (Gmail, Proton)."
 
+var danglingOr = regexp.MustCompile(`^OR | OR$`)
+
 // filter joins the arguments that were given with AND. unique is true unless it is given.
 func (f filterArguments) filter(unique *bool, now time.Time) (mailbox.Filter, error) {
 	parsed, err := query.Parse(trimmed(f.Query), now)
 	if err != nil {
 		return mailbox.Filter{}, err
+	}
+	if danglingOr.MatchString(trimmed(f.Sender)) || danglingOr.MatchString(trimmed(f.Recipient)) {
+		return mailbox.Filter{}, invalid("OR in sender or recipient needs a person on each side.")
 	}
 	dates, err := f.dates(now.Location())
 	if err != nil {

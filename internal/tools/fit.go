@@ -2,7 +2,6 @@ package tools
 
 import (
 	"sort"
-	"unicode/utf16"
 
 	"mcp-mail/internal/failure"
 )
@@ -17,13 +16,11 @@ type detail struct {
 
 var details = []detail{{1000, 20, 400, 4}, {200, 5, 100, 1}, {40, 1, 1, 0}, {8, 1, 1, 0}}
 
-// size counts as clients do, in UTF-16 units.
-func size(value any) (units int) {
-	for _, r := range string(encode(value)) {
-		units += utf16.RuneLen(r)
-	}
-	return units
-}
+// size counts UTF-8 bytes, which are at least as many as any client's characters.
+func size(value any) int { return len(encode(value)) }
+
+// room is the size that a result may have. Clients add a little of their own before they measure.
+func (s *Server) room() int { return s.settings.MaxResultChars - 100 }
 
 // largest returns the highest n from low to high whose value fits in room, or low and false.
 func largest[T any](room, low, high int, build func(n int) T) (int, bool) {
@@ -42,7 +39,7 @@ func errNoRoom() error {
 // fitItems finds how many of a list's items a result can hold, and in what detail.
 func fitItems[T any](s *Server, count int, build func(n int, d detail) T) (int, detail, error) {
 	for _, d := range details {
-		n, fits := largest(s.settings.MaxResultChars, min(1, count), count, func(n int) T { return build(n, d) })
+		n, fits := largest(s.room(), min(1, count), count, func(n int) T { return build(n, d) })
 		if fits {
 			return n, d, nil
 		}
@@ -72,14 +69,14 @@ func fitBodies[T any](s *Server, count, maxChars int, build func(n int, d detail
 		d.bodyChars = chars
 		return build(n, d)
 	}
-	chars, _ := largest(s.settings.MaxResultChars, min(d.bodyChars, maxChars), maxChars, withChars)
+	chars, _ := largest(s.room(), min(d.bodyChars, maxChars), maxChars, withChars)
 	return withChars(chars), nil
 }
 
 // fitMessage fits one message. Its header may take half of the result, its attachments another quarter, and its
 // text what is left.
 func fitMessage[T any](s *Server, attachments, maxChars int, build func(d detail) T) (result T, err error) {
-	room := s.settings.MaxResultChars
+	room := s.room()
 	d := details[len(details)-1]
 	raise := func(level *int, room, highest int) (fits bool) {
 		*level, fits = largest(room, *level, max(*level, highest), func(n int) T {
@@ -99,7 +96,7 @@ func fitMessage[T any](s *Server, attachments, maxChars int, build func(d detail
 
 // shortList keeps a side list to its share of the result, and says how many items it left out.
 func shortList[T any](s *Server, items []T, d detail, least int) (kept []T, omitted int) {
-	room := s.settings.MaxResultChars * d.listShare / 12
+	room := s.room() * d.listShare / 12
 	most := min(len(items), max(room/len(`"",`), least))
 	n, _ := largest(room, min(least, len(items)), most, func(n int) []T { return items[:n] })
 	return items[:n], len(items) - n

@@ -19,6 +19,7 @@ func getThreadTool() tool {
 			"bodies":      "Add each message's text, without quotes, and its attachments.",
 			"limit":       "Default 50; the newest are kept.",
 			"offset":      "Skips that many of the newest.",
+			"cursor":      aboutCursor,
 		}),
 	}, (*Server).getThread)
 }
@@ -28,7 +29,7 @@ type threadArguments struct {
 	AllFolders *bool `json:"all_folders,omitempty"`
 	Bodies     bool  `json:"bodies,omitempty"`
 	Limit      *int  `json:"limit,omitempty"`
-	Offset     int   `json:"offset,omitempty"`
+	placeArguments
 }
 
 type threadResult struct {
@@ -48,14 +49,19 @@ func (s *Server) getThread(ctx context.Context, args threadArguments) (r reply[t
 	if err != nil {
 		return r, err
 	}
+	question := args
+	question.Bodies, question.Limit, question.placeArguments = false, nil, placeArguments{}
+	position, err := s.position(question, args.placeArguments)
+	if err != nil {
+		return r, err
+	}
 	thread, err := s.mail.Thread(ctx, mailbox.ThreadRequest{
 		Account:    args.Account,
 		Start:      args.inAccount(),
 		Limit:      limit,
-		Offset:     args.Offset,
 		AllFolders: args.AllFolders == nil || *args.AllFolders,
 		Bodies:     args.Bodies,
-	})
+	}, position)
 	if err != nil {
 		return r, err
 	}
@@ -82,12 +88,12 @@ func (s *Server) getThread(ctx context.Context, args threadArguments) (r reply[t
 		for i, member := range members[older:] {
 			result.Messages[i] = listed(member, true, d)
 		}
-		next := args
-		next.Offset = thread.NextOffset
+		nextOffset := thread.NextOffset
 		if older > 0 {
-			next.Offset = thread.Members[older-1].Offset
+			nextOffset = thread.Members[older-1].Offset
 		}
-		result.Truncated, result.NextOffset = next.Offset > 0, orNull(next.Offset)
-		return untrusted(result, callIf(result.Truncated, getThreadName, next))
+		result.Truncated, result.NextOffset = nextOffset > 0, orNull(nextOffset)
+		next, again := following(getThreadName, args, position, n, nextOffset, thread.CanResume)
+		return untrusted(result, next).withResume(again)
 	})
 }

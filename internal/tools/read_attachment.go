@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"mcp-mail/internal/extract"
+	"mcp-mail/internal/failure"
 )
 
 const readAttachmentName = "read_attachment"
@@ -65,8 +66,7 @@ func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r 
 		Pages:              document.Pages,
 	}
 	if document.Shortened {
-		whole.Note = "The file is past a limit of the converter, so part of it is missing. " +
-			"get_attachment returns its bytes."
+		whole.Note = "The file is past a limit of the converter, so part of it is missing. " + s.otherWayTo(described)
 	}
 	var beside []mcp.Content
 	if image := document.Image; image != nil && args.Offset == 0 { // it comes with the first part only
@@ -104,5 +104,17 @@ func (s *Server) convert(ctx context.Context, args documentArguments) (attachmen
 	document, err := s.converter.Convert(ctx, extract.File{
 		Data: file.Data, Name: file.Filename, ContentType: file.ContentType, Charset: file.Charset, Page: page,
 	})
+	if err != nil && !failure.Is(err, failure.InvalidArgument) {
+		coded := failure.From(err)
+		err = failure.New(coded.Code, "%s %s", coded.Message, s.otherWayTo(attachment(file.Attachment))).Because(coded.Cause)
+	}
 	return attachment(file.Attachment), document, err
+}
+
+// otherWayTo says how else to get at a file that the converter fell short on.
+func (s *Server) otherWayTo(file attachment) string {
+	if file.SizeBytes > s.settings.MaxAttachmentBytes {
+		return "Open it in a mail program."
+	}
+	return "get_attachment returns its bytes."
 }

@@ -10,7 +10,10 @@ import (
 	"mcp-mail/internal/search"
 )
 
-const searchMessagesName = "search_messages"
+const (
+	searchMessagesName = "search_messages"
+	maxFoldersListed   = 25
+)
 
 func searchMessagesTool() tool {
 	return define(manual{
@@ -26,6 +29,7 @@ func searchMessagesTool() tool {
 			"sort_order": "Default desc: newest or largest first.",
 			"preview":    "Add about 200 characters of text and attachment_names (in index order, from 0).",
 			"limit":      "Default 20.",
+			"cursor":     aboutCursor,
 		}),
 	}, (*Server).searchMessages)
 }
@@ -37,7 +41,7 @@ type searchArguments struct {
 	SortOrder string `json:"sort_order,omitempty" enum:"desc asc"`
 	Preview   bool   `json:"preview,omitempty"`
 	Limit     *int   `json:"limit,omitempty"`
-	Offset    int    `json:"offset,omitempty"`
+	placeArguments
 }
 
 type searchResult struct {
@@ -45,7 +49,7 @@ type searchResult struct {
 	Account        *string  `json:"account"`
 	Folder         *string  `json:"folder"`
 	FoldersQueried []string `json:"folders_queried"`
-	FoldersOmitted int      `json:"folders_queried_omitted,omitempty"` // for lack of room
+	FoldersOmitted int      `json:"folders_queried_omitted,omitempty"`
 	Total          int      `json:"total"`
 	TotalExact     bool     `json:"total_exact"`
 	Offset         int      `json:"offset"`
@@ -71,43 +75,50 @@ type preview struct {
 }
 
 func (s *Server) searchMessages(ctx context.Context, args searchArguments) (r reply[searchResult], err error) {
-	request, err := s.searchRequest(args)
+	question := args
+	question.Preview, question.Limit, question.placeArguments = false, nil, placeArguments{}
+	position, err := s.position(question, args.placeArguments)
 	if err != nil {
 		return r, err
 	}
-	page, err := s.mail.Search(ctx, request)
+	request, err := s.searchRequest(args, position)
+	if err != nil {
+		return r, err
+	}
+	page, err := s.mail.Search(ctx, request, position)
 	if err != nil {
 		return r, err
 	}
 	whole := searchResultOf(page, request)
+	whole.Offset = position.Offset()
 	whole.Now = s.now().Format(time.RFC3339)
 	return fitList(s, len(whole.Messages), func(n int, d detail) reply[searchResult] {
 		result := whole
 		result.coverage = s.shortCoverage(whole.coverage, d)
-		result.FoldersQueried, result.FoldersOmitted = shortList(s, whole.FoldersQueried, d, 0)
+		result.FoldersQueried, _ = shortList(s, whole.FoldersQueried, d, 0)
+		result.FoldersOmitted = len(page.Queried) - len(result.FoldersQueried)
 		result.Messages = make([]hit, n)
 		for i := range n {
 			result.Messages[i] = shortHit(whole.Messages[i], d)
 		}
-		next := args
-		next.Offset = page.NextOffset
+		nextOffset := page.NextOffset
 		if n < len(page.Hits) {
-			next.Offset = page.Hits[n].Offset
+			nextOffset = page.Hits[n].Offset
 		}
-		result.NextOffset = orNull(next.Offset)
-		return untrusted(result, callIf(next.Offset > 0, searchMessagesName, next))
+		result.NextOffset = orNull(nextOffset)
+		next, again := following(searchMessagesName, args, position, n, nextOffset, page.CanResume)
+		return untrusted(result, next).withResume(again)
 	})
 }
 
-func (s *Server) searchRequest(args searchArguments) (mailbox.Search, error) {
+func (s *Server) searchRequest(args searchArguments, position *mailbox.Position) (mailbox.Search, error) {
 	limit, limitErr := s.limit(args.Limit, 20)
-	filter, filterErr := args.filter(args.Unique, s.now())
+	filter, filterErr := args.filter(args.Unique, s.asked(position))
 	return mailbox.Search{
 		Filter:    filter,
 		SortBy:    cmp.Or(args.SortBy, search.ByReceived),
 		Ascending: args.SortOrder == "asc",
 		Limit:     limit,
-		Offset:    args.Offset,
 		Preview:   args.Preview,
 	}, cmp.Or(limitErr, filterErr)
 }
@@ -116,10 +127,9 @@ func searchResultOf(page mailbox.Page, request mailbox.Search) searchResult {
 	result := searchResult{
 		Account:        orNull(page.Account),
 		Folder:         orNull(page.Folder),
-		FoldersQueried: append([]string{}, page.Queried...), // `in:` terms can rule out every folder
+		FoldersQueried: append([]string{}, page.Queried[:min(len(page.Queried), maxFoldersListed)]...),
 		Total:          page.Total,
 		TotalExact:     !page.HasMore && !page.Partial,
-		Offset:         request.Offset,
 		SortBy:         request.SortBy,
 		SortOrder:      "desc",
 		SortComplete:   page.SortComplete,
@@ -129,8 +139,7 @@ func searchResultOf(page mailbox.Page, request mailbox.Search) searchResult {
 		result.SortOrder = "asc"
 	}
 	if page.SortCut {
-		result.SortNote = "max_scan_messages was reached: messages whose dates were not read come last. " +
-			"Narrow the search, for example by date."
+		result.SortNote = "max_scan_messages was reached: messages whose dates were not read come last."
 	}
 	for _, h := range page.Hits {
 		result.Messages = append(result.Messages, hit{identityOf(h.Summary), summaryOf(h.Summary), (*preview)(h.Preview)})

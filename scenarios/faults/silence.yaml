@@ -6,7 +6,7 @@ steps:
   - call: list_folders
     error: timeout
     wire: {max_seconds: 5.2}
-  - fault: {on: SEARCH, folder: Archive, do: stall, times: -1}
+  - fault: {on: EXAMINE, folder: Archive, do: stall, times: -1}
   - call: search_messages
     with: {sender: maya}
     expect: {total: 5, partial: true, errors: [{folder: Archive, error: {contains: ["timeout:"]}}]}

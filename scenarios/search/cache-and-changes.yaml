@@ -6,8 +6,10 @@ steps:
     expect: {total: 19}
   - server: {folder: INBOX, expunge: 17}
   - advance: 1s
-  - call: next
+  - call: search_messages
+    with: {sort_by: uid, folder: INBOX, limit: 2, offset: 2}
     expect: {sort_complete: false, messages: [{uid: 16}]}
   - server: {folder: INBOX, reset_uidvalidity: true}
-  - call: next
+  - call: search_messages
+    with: {sort_by: uid, folder: INBOX, limit: 2, offset: 4}
     expect: {total: 18, partial: false, messages: [{uid: 14, uidvalidity: 1002}, {uid: 13}]}

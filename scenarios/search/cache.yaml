@@ -1,4 +1,4 @@
-about: The pages of one search share its matches for 10 seconds, but never its flags.
+about: Pages that are asked for by offset share its matches for 10 seconds, but never its flags.
 profiles: [bare, dovecot]
 steps:
   - call: search_messages
@@ -7,9 +7,11 @@ steps:
   - server: {folder: INBOX, uid: 17, flags: ['\Seen']}
   - server: {folder: INBOX, deliver: "Subject: Just in\n\nHello."}
   - advance: 9s
-  - call: next
+  - call: search_messages
+    with: {sort_by: uid, folder: INBOX, limit: 2, offset: 2}
     expect: {total: 19, messages: [{uid: 17, seen: true}, {uid: 16}]}
     wire: {never: [SEARCH]}
   - advance: 1s
-  - call: next
+  - call: search_messages
+    with: {sort_by: uid, folder: INBOX, limit: 2, offset: 4}
     expect: {total: 20, messages: [{uid: 16}, {uid: 15}]}

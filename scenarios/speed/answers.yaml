@@ -32,7 +32,7 @@ steps:
     expect: {scan_truncated: false, partial: false, messages: {length: 20}}
     wire: {max_round_trips: 6}
   - call: search_messages
-    with: {folder: INBOX, has_attachment: true, sort_by: uid}
+    with: {folder: INBOX, has_attachment: true}
     expect: {total: 2002, partial: false}
     wire: {max_round_trips: 5}
   - call: count_messages

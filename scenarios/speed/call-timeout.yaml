@@ -2,12 +2,12 @@ about: A call that runs out of time returns the folders it has.
 profiles: [bare, dovecot]
 settings: {call_timeout_seconds: 10}
 steps:
-  - fault: {on: SEARCH, folder: Junk, do: stall}
+  - fault: {on: 'SEARCH.*maya', folder: Junk, do: stall}
   - call: search_messages
     with: {sender: maya}
     expect:
       total: 7
       partial: true
       messages: {length: 7}
-      errors: {contains: [{folder: Junk, error: {contains: ["timeout:"]}}, {folder: Sent}], lacks: [{folder: INBOX}]}
-    wire: {max_seconds: 10}
+      errors: {contains: [{folder: Junk, error: {contains: ["timeout:"]}}, {folder: Trash}], lacks: [{folder: INBOX}, {folder: Sent}]}
+    wire: {min_seconds: 9, max_seconds: 10}

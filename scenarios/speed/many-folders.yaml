@@ -6,8 +6,8 @@ steps:
     expect: {contains: [{name: Projects/299}]}
   - call: search_messages
     with: {sender: needle@example.test}
-    expect: {total: 20, partial: false, folders_queried: {length: 300}}
-    wire: {max_round_trips: 7}
+    expect: {total: 20, partial: false, folders_queried: {length: 25}, folders_queried_omitted: 275}
+    wire: {max_round_trips: 6}
   - call: list_folders
     with: {counts: true}
     expect: {contains: [{name: Projects/299, unread: 0}]}

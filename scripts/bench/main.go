@@ -30,6 +30,7 @@ type bench struct {
 	Baseline bool          `default:"true" negatable:"" help:"Run each task once more without pipelining or a kept connection."`
 	Only     string        `help:"A regular expression for the tasks' names."`
 	Binary   string        `default:"bin/mcp-mail" type:"existingfile"`
+	Against  string        `help:"Another binary, which takes turns with this one as the baseline." type:"existingfile"`
 }
 
 func main() { os.Exit(cli.Run("bench", "Measures mcp-mail.", &bench{})) }
@@ -48,8 +49,8 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("%d messages in %d folders, %s away, profile %s, real Dovecot: %t\n\n", b.Messages, b.Folders, b.Delay, b.Profile, b.Dovecot)
-	fmt.Println("| Task | Round trips | From the server | Time | × delay | CPU | Peak memory | Result, characters | Baseline: round trips | time |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("| Task | Round trips | Openings | From the server | Time | × delay | CPU | Peak memory | Result, characters | Baseline: round trips | time |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, t := range tasks {
 		if only.MatchString(t.name) {
 			if err := b.report(ctx, t, servers[:max(1, t.accounts)]); err != nil {
@@ -100,26 +101,36 @@ func (b *bench) startServers() (servers []*fake.Server, stop func(), err error) 
 
 func (b *bench) report(ctx context.Context, t task, servers []*fake.Server) error {
 	runs := make([]measurement, 1+b.Runs) // the first warms the mail server and the PDF engine's code cache
+	others := make([]measurement, len(runs))
 	for i := range runs {
-		var err error
-		if runs[i], err = t.measure(ctx, b.Binary, servers, "{}"); err != nil {
+		var err, otherErr error
+		runs[i], err = t.measure(ctx, b.Binary, servers, "{}")
+		if b.Against != "" {
+			others[i], otherErr = t.measure(ctx, b.Against, servers, "{}")
+		}
+		if err := errors.Join(err, otherErr); err != nil {
 			return err
 		}
 	}
-	runs = runs[1:]
-	slices.SortFunc(runs, func(a, b measurement) int { return cmp.Compare(a.took, b.took) })
-	m, ratio, baseline := runs[len(runs)/2], "", " | "
+	m, ratio, baseline := median(runs[1:]), "", " | "
 	if network := time.Duration(m.RoundTrips) * b.Delay; network > 0 {
 		ratio = fmt.Sprintf("%.1f", float64(m.took-m.SearchTime)/float64(network))
 	}
-	if b.Baseline && t.tool != "" {
+	if other := median(others[1:]); b.Against != "" {
+		baseline = fmt.Sprintf("%d | %d ms (ratio %.2f)", other.RoundTrips, other.took.Milliseconds(), m.took.Seconds()/other.took.Seconds())
+	} else if b.Baseline && t.tool != "" {
 		plain, err := t.measure(ctx, b.Binary, servers, baselineSettings)
 		if err != nil {
 			return fmt.Errorf("baseline: %w", err)
 		}
 		baseline = fmt.Sprintf("%d | %d ms", plain.RoundTrips, plain.took.Milliseconds())
 	}
-	fmt.Printf("| %s%s | %d | %.1f KB | %d ms | %s | %d ms | %s | %d | %s |\n",
-		t.name, m.caveat, m.RoundTrips, float64(m.Bytes)/1000, m.took.Milliseconds(), ratio, m.processorTime.Milliseconds(), m.peakMemory, m.resultChars, baseline)
+	fmt.Printf("| %s%s | %d | %d | %.1f KB | %d ms | %s | %d ms | %s | %d | %s |\n",
+		t.name, m.caveat, m.RoundTrips, m.Openings, float64(m.Bytes)/1000, m.took.Milliseconds(), ratio, m.processorTime.Milliseconds(), m.peakMemory, m.resultChars, baseline)
 	return nil
+}
+
+func median(runs []measurement) measurement {
+	slices.SortFunc(runs, func(a, b measurement) int { return cmp.Compare(a.took, b.took) })
+	return runs[len(runs)/2]
 }

@@ -91,12 +91,16 @@ func (t task) time(ctx context.Context, mail *client.Client, servers []*fake.Ser
 		before[i] = server.Traffic()
 	}
 	start, processorAtStart := time.Now(), processorTime(pid)
-	text, err := call(ctx, mail, t.tool, t.arguments)
+	text, calls, err := finish(ctx, mail, t.tool, t.arguments)
 	m.took, m.resultChars = time.Since(start), utf8.RuneCountInString(text)
 	m.processorTime = processorTime(pid) - processorAtStart
 	for i, server := range servers {
 		used := server.Traffic().Since(before[i])
 		m.RoundTrips, m.SearchTime, m.Bytes = max(m.RoundTrips, used.RoundTrips), max(m.SearchTime, used.SearchTime), m.Bytes+used.Bytes
+		m.Openings = max(m.Openings, used.Openings)
+	}
+	if calls > 1 {
+		m.caveat = fmt.Sprintf(" (%d calls)", calls)
 	}
 	if strings.Contains(text, `"partial":true`) || strings.Contains(text, `"sort_complete":false`) {
 		m.caveat = " (says it is incomplete)"
@@ -105,6 +109,24 @@ func (t task) time(ctx context.Context, mail *client.Client, servers []*fake.Ser
 		err = fmt.Errorf("the result lacks %s: %.500s", t.want, text)
 	}
 	return m, err
+}
+
+// finish makes a call, and follows resume_call until there is none.
+func finish(ctx context.Context, mail *client.Client, tool, arguments string) (text string, calls int, err error) {
+	for calls = 1; ; calls++ {
+		text, err = call(ctx, mail, tool, arguments)
+		if err != nil {
+			return "", calls, err
+		}
+		var envelope struct {
+			Resume *struct{ Arguments json.RawMessage } `json:"resume_call"`
+		}
+		err = json.Unmarshal([]byte(text), &envelope)
+		if err != nil || envelope.Resume == nil {
+			return text, calls, err
+		}
+		arguments = string(envelope.Resume.Arguments)
+	}
 }
 
 func call(ctx context.Context, mail *client.Client, tool, arguments string) (string, error) {

@@ -1,0 +1,63 @@
+package search
+
+import (
+	"context"
+
+	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/uids"
+)
+
+// Where few messages contend for a page, their rows come with their dates. That spares the page a round trip, and
+// the server opening their folders again.
+
+// fewRows cost less to read than a round trip of their own.
+const fewRows = 100
+
+// readWithRows reads the keys that some contenders lack, if those are few, as part of the page's rows.
+func readWithRows(ctx context.Context, run *Run, contenders Set, sort Sort) {
+	unread := run.keys(sort.By).lacking(contenders)
+	if count := unread.Count(); count == 0 || count > min(fewRows, run.scanLeft) || sort.Count > fewRows {
+		return
+	}
+	leading := run.pageRows.lacking(contenders.Only(firstHits(run, contenders, sort)))
+	wanted := unread.Map(func(in InFolder) []uint32 { return uids.Union(in.UIDs, leading.In(in.Folder.Name).UIDs) })
+	ctx, cancel := run.Step(ctx)
+	defer cancel()
+	reads, keep := run.guessRows(wanted, sort)
+	run.Account.Reader.Do(ctx, reads...)
+	keep()
+}
+
+// guessRows returns reads of the page's rows for some messages. keep must follow them. A failure proves nothing:
+// what is still needed is read in the usual way.
+func (r *Run) guessRows(set Set, sort Sort) (reads []imapread.Read, keep func()) {
+	var fetches []*imapread.Fetch[imapread.Row]
+	if r.PageItems == nil {
+		set = nil
+	}
+	for _, in := range set {
+		request := in.request(*r.PageItems)
+		request.IsGuess = true
+		fetch := imapread.NewFetch(request, imapread.WholeRow)
+		fetches, reads = append(fetches, fetch), append(reads, fetch)
+	}
+	return reads, func() {
+		for i, in := range set {
+			if r.memory.folder(in).in.UIDValidity != in.UIDValidity {
+				continue
+			}
+			for uid, row := range fetches[i].ByUID {
+				r.pageRows.Put(in.Folder.Name, uid, row)
+				r.keys(sort.By).Put(in.Folder.Name, uid, measures[sort.By].of(row))
+				r.hasMoved = true
+			}
+		}
+	}
+}
+
+// PageRows returns the run's PageItems of each message in a set. Each message that has no row is covered by a gap.
+func PageRows(ctx context.Context, run *Run, wanted Set) (Table[imapread.Row], []Gap) {
+	rows, gaps := Fetch(ctx, run, run.pageRows.lacking(wanted), *run.PageItems, WholeRow)
+	rows.add(run.pageRows)
+	return rows, gaps
+}
