@@ -66,7 +66,7 @@ func (s *Status) plan(b *round) {
 func (s *Status) absorb() bool {
 	told := s.command.reply().Counts
 	s.Messages, s.Unread = int(told["MESSAGES"]), int(told["UNSEEN"])
-	s.UIDValidity, s.UIDNext = uint32(told["UIDVALIDITY"]), uint32(told["UIDNEXT"])
+	s.UIDValidity, s.UIDNext = told["UIDVALIDITY"], told["UIDNEXT"]
 	s.Err = cmp.Or(s.job.err(), explainOpening(s.command.refusal()))
 	for item := range strings.FieldsSeq(string(s.items)) {
 		if _, isTold := told[item]; !isTold && s.Err == nil {

@@ -105,8 +105,8 @@ func (s *Server) convert(ctx context.Context, args documentArguments) (attachmen
 		Data: file.Data, Name: file.Filename, ContentType: file.ContentType, Charset: file.Charset, Page: page,
 	})
 	if err != nil && !failure.Is(err, failure.InvalidArgument) {
-		coded := failure.From(err)
-		err = failure.New(coded.Code, "%s %s", coded.Message, s.otherWayTo(attachment(file.Attachment))).Because(coded.Cause)
+		coded, advice := failure.From(err), s.otherWayTo(attachment(file.Attachment))
+		err = failure.New(coded.Code, "%s %s", coded.Message, advice).Because(coded.Cause)
 	}
 	return attachment(file.Attachment), document, err
 }
