@@ -60,7 +60,7 @@ func TestServerOverStdio(t *testing.T) {
 
 	list, err := mail.ListTools(t.Context(), mcp.ListToolsRequest{})
 	require.NoError(t, err)
-	assert.Len(t, list.Tools, 9)
+	assert.Len(t, list.Tools, 10)
 	result, err := mail.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "search_messages", Arguments: map[string]string{"sender": "maya"}}})
 	require.NoError(t, err)
 	assert.Contains(t, string(result.RawStructuredContent), `"total":7`)

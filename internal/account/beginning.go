@@ -82,6 +82,9 @@ func (m Described) request(isRanged bool) imapread.Request {
 			add(part.Section, part.Size, previewPlainBytes)
 		}
 	}
+	if part := m.Row.Structure.Root.Calendar(); part != nil && !part.Loaded {
+		add(part.Section, part.Size, message.MaxCalendarBytes+1)
+	}
 	return request
 }
 

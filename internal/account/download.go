@@ -30,9 +30,10 @@ var errSlowDownload = failure.New(failure.Timeout, "the download did not finish 
 
 // Wish is what a caller wants of one message.
 type Wish struct {
-	Folder Folder
-	Ref    Ref
-	Fields []string // of the header
+	Folder    Folder
+	Ref       Ref
+	Fields    []string // of the header
+	AllFields bool
 	// Described, if set, has the message's size and structure, so that only its parts are fetched. The caller then
 	// keeps the batch small, and each message may have all of max_message_bytes.
 	Described *imapread.Row
@@ -139,7 +140,7 @@ func (d *download) request() imapread.Request {
 	items := imapread.Items{Sections: d.asked}
 	if !d.hasBegun { // the header and the flags never come from the cache
 		items.Flags, items.Received, items.Size, items.Fields = true, true, true, d.Fields
-		items.Structure = d.content == nil
+		items.Structure, items.AllFields = d.content == nil, d.AllFields
 	}
 	return imapread.Request{
 		Folder: d.Folder.Folder, UIDValidity: d.Ref.UIDValidity, UIDs: []uint32{d.Ref.UID}, Items: items,

@@ -16,11 +16,16 @@ var calendarMethods = map[string]string{
 	"REQUEST": "Invitation", "CANCEL": "Cancellation", "REPLY": "Reply to an invitation", "COUNTER": "Proposal of a change",
 }
 
+// conferenceProperties hold dial-in links: RFC 7986 §5.11, and Google's and Microsoft's own.
+var conferenceProperties = []ics.ComponentProperty{
+	"CONFERENCE", "X-GOOGLE-CONFERENCE", "X-MICROSOFT-SKYPETEAMSMEETINGURL", "X-MICROSOFT-ONLINEMEETINGEXTERNALLINK",
+}
+
 func readCalendar(file File, out *output) error {
 	text := message.DecodeText(file.Data, cmp.Or(file.Charset, "utf-8")) // RFC 5545 §3.1.4
 	// A file may hold several calendars, and the library takes one.
 	for one := range strings.SplitAfterSeq(text, "\nEND:VCALENDAR") {
-		if one = strings.TrimSpace(one); one != "" {
+		if one = strings.TrimSpace(one); one != "" && (out.text.Len() == 0 || strings.Contains(one, "BEGIN:VCALENDAR")) {
 			if err := writeCalendar(one, out); err != nil {
 				return err
 			}
@@ -39,12 +44,15 @@ func writeCalendar(text string, out *output) error {
 	var method string
 	for _, property := range calendar.CalendarProperties {
 		if property.IANAToken == string(ics.PropertyMethod) {
-			method = calendarMethods[strings.ToUpper(property.Value)]
+			method = strings.ToUpper(property.Value)
 		}
 	}
 	zones := newZones(calendar)
+	if events := calendar.Events(); len(events) > 0 && out.Event == nil {
+		out.Event = mainEvent(method, events, zones)
+	}
 	for _, event := range calendar.Events() {
-		writeEntry(cmp.Or(method, "Event"), &event.ComponentBase, zones, out)
+		writeEntry(cmp.Or(calendarMethods[method], "Event"), &event.ComponentBase, zones, out)
 	}
 	for _, task := range calendar.Todos() {
 		writeEntry("Task", &task.ComponentBase, zones, out)
@@ -56,7 +64,7 @@ func writeEntry(kind string, entry *ics.ComponentBase, zones zones, out *output)
 	out.heading(2, kind+": "+cmp.Or(valueOf(entry, "SUMMARY"), "(no title)"))
 	out.field("Status", strings.ToLower(valueOf(entry, "STATUS")))
 	for _, field := range [][2]string{
-		{"DTSTART", "Start"}, {"DTEND", "End"}, {"DUE", "Due"}, {"RECURRENCE-ID", "Only the occurrence of"}, {"RDATE", "Also on"}, {"EXDATE", "Not on"},
+		{"DTSTART", "Start"}, {"DTEND", "End"}, {"DUE", "Due"}, {"RDATE", "Also on"}, {"EXDATE", "Not on"},
 	} {
 		for _, property := range entry.GetProperties(ics.ComponentProperty(field[0])) {
 			for value := range strings.SplitSeq(property.Value, ",") {
@@ -67,10 +75,18 @@ func writeEntry(kind string, entry *ics.ComponentBase, zones zones, out *output)
 			}
 		}
 	}
+	for _, id := range entry.GetProperties(ics.ComponentPropertyRecurrenceId) {
+		out.field(occurrenceLabel(id), zones.describe(id.Value, parameter(id, "TZID")))
+	}
 	out.field("Duration", valueOf(entry, "DURATION"))
 	out.field("Repeats", valueOf(entry, "RRULE"))
 	out.field("Place", valueOf(entry, "LOCATION"))
 	out.field("Link", valueOf(entry, "URL"))
+	for _, name := range conferenceProperties {
+		for _, property := range entry.GetProperties(name) {
+			out.field(cmp.Or(parameter(property, "LABEL"), "Join"), property.Value)
+		}
+	}
 	for _, property := range entry.GetProperties(ics.ComponentPropertyOrganizer) {
 		out.field("Organiser", person(property))
 	}

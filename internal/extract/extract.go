@@ -41,6 +41,7 @@ type Document struct {
 	Shortened   bool // the file was past a limit, and a part of it is missing
 	Pages       int  // of a PDF
 	Image       *Image
+	Event       *Event // of a calendar
 }
 
 func (d Document) size() int {

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	icsDate = "20060102"
-	icsTime = "20060102T150405"
+	icsDate   = "20060102"
+	icsTime   = "20060102T150405"
+	localTime = "2006-01-02T15:04:05"
 )
 
 // zones are the rules of a calendar's VTIMEZONEs, by name. They come before the
@@ -34,28 +35,36 @@ func newZones(calendar *ics.Calendar) zones {
 	return z
 }
 
-// describe writes a date or time as ISO 8601 with its zone, and guesses no offset.
+// describe writes a date or time as ISO 8601 with its zone.
 func (z zones) describe(value, zone string) string {
-	const local = "2006-01-02T15:04:05"
+	moment, remark := z.moment(value, zone)
+	if remark == "" {
+		return moment
+	}
+	return moment + " (" + remark + ")"
+}
+
+// moment returns a date or time as ISO 8601, and a remark on its zone. It guesses no offset.
+func (z zones) moment(value, zone string) (moment, remark string) {
 	if day, err := time.Parse(icsDate, value); err == nil {
-		return day.Format(time.DateOnly) + " (all day)"
+		return day.Format(time.DateOnly), "all day"
 	}
 	digits, isUTC := strings.CutSuffix(value, "Z")
 	wall, err := time.Parse(icsTime, digits)
 	switch {
 	case err != nil:
-		return value
+		return value, ""
 	case isUTC:
-		return wall.Format(time.RFC3339) + " (UTC)"
+		return wall.Format(time.RFC3339), "UTC"
 	case zone == "":
-		return wall.Format(local) + " (local time, no zone given)"
+		return wall.Format(localTime), "local time, no zone given"
 	}
 	location := z.location(zone, wall)
 	if location == nil {
-		return wall.Format(local) + " (" + zone + ", offset unknown)"
+		return wall.Format(localTime), zone + ", offset unknown"
 	}
 	instant, _ := time.ParseInLocation(icsTime, digits, location)
-	return instant.Format(time.RFC3339) + " (" + zone + ")"
+	return instant.Format(time.RFC3339), zone
 }
 
 // location returns the zone as it is at a time on its clocks, or nil.
@@ -73,8 +82,11 @@ func (z zones) location(name string, wall time.Time) (location *time.Location) {
 	if location != nil {
 		return location
 	}
-	if known, err := time.LoadLocation(name); err == nil && name != "Local" {
-		return known
+	// A name may have a registry's prefix, as in /mozilla.org/20050126_1/Europe/Stockholm (RFC 5545 §3.2.19).
+	for rest := name; rest != "" && rest != "Local"; _, rest, _ = strings.Cut(rest, "/") {
+		if known, err := time.LoadLocation(rest); err == nil {
+			return known
+		}
 	}
 	return ics.WindowsTimezoneToIANA(name)
 }

@@ -15,6 +15,7 @@ import (
 type Items struct {
 	Flags, Received, Size, Structure bool
 	Fields                           []string // of the header
+	AllFields                        bool     // in place of Fields, which must be set all the same
 	Sections                         []Section
 }
 
@@ -48,6 +49,9 @@ func (items Items) options() *imap.FetchOptions {
 	}
 	if items.Fields != nil {
 		header := &imap.FetchItemBodySection{Specifier: imap.PartSpecifierHeader, HeaderFields: items.Fields}
+		if items.AllFields {
+			header.HeaderFields = nil
+		}
 		options.BodySection = append(options.BodySection, header)
 	}
 	for _, section := range items.Sections {

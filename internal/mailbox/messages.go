@@ -1,11 +1,13 @@
 package mailbox
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"mcp-mail/internal/account"
+	"mcp-mail/internal/extract"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/message"
 	"mcp-mail/internal/sanitize"
@@ -14,7 +16,8 @@ import (
 // renderGrace is how long bodies that were downloaded are still converted once the call's time is up.
 const renderGrace = 2 * time.Second
 
-var messageFields = slices.Concat(summaryFields, []string{"References", "Reply-To", "Authentication-Results"})
+var messageFields = slices.Concat(summaryFields,
+	[]string{"References", "Reply-To", "Authentication-Results", "Delivered-To", "X-Original-To"})
 
 // Message is a message as far as it was asked for and could be read.
 type Message struct {
@@ -36,13 +39,22 @@ func (m Message) Bytes() int {
 type Content struct {
 	message.Body
 	QuotesRemoved bool
-	Attachments   []Attachment
+	// Whole is the text with its quotes, if get_message would not remove just these. It is "" otherwise.
+	Whole       string
+	Attachments []Attachment
+	Event       *extract.Event
+	Notes       []string
+}
+
+// Reading says how messages are read.
+type Reading struct {
+	StripQuotes, AllHeaders bool
 }
 
 // Messages reads messages, and returns them in the order asked. It fails only if the account does: a message's own
 // failure is in the message.
 func (s *Service) Messages(
-	ctx context.Context, accountName string, refs []account.Ref, stripQuotes bool,
+	ctx context.Context, accountName string, refs []account.Ref, how Reading,
 ) ([]Message, error) {
 	a, unlock, err := s.lockNamed(ctx, accountName)
 	if err != nil {
@@ -65,11 +77,11 @@ func (s *Service) Messages(
 		}
 		messages[i] = Message{Summary: Summary{Account: a.Name, Ref: ref}, Err: err}
 		if err == nil && !slices.ContainsFunc(wishes, func(w account.Wish) bool { return w.Ref == ref }) {
-			wishes = append(wishes, bodyWish(folder, ref))
+			wishes = append(wishes, bodyWish(folder, ref, how))
 		}
 	}
 
-	read := readBodies(ctx, a, wishes, stripQuotes)
+	read := s.readBodies(ctx, a, wishes, how)
 	if len(read) > 0 && !slices.ContainsFunc(read, func(m Message) bool { return !concernsAccount(m.Err) }) {
 		return nil, read[0].Err
 	}
@@ -106,19 +118,27 @@ func concernsAccount(err error) bool {
 	return err != nil && slices.Contains(codes, failure.From(err).Code)
 }
 
-func bodyWish(folder account.Folder, ref account.Ref) account.Wish {
+func bodyWish(folder account.Folder, ref account.Ref, how Reading) account.Wish {
+	parts := func(root *message.Part) ([]*message.Part, error) {
+		if calendar := root.Calendar(); calendar != nil {
+			return append(root.BodyParts(), calendar), nil
+		}
+		return root.BodyParts(), nil
+	}
 	return account.Wish{
-		Folder:   folder,
-		Ref:      ref,
-		Fields:   messageFields,
-		Parts:    func(root *message.Part) ([]*message.Part, error) { return root.BodyParts(), nil },
-		TakesCut: true,
+		Folder: folder, Ref: ref, Fields: messageFields, AllFields: how.AllHeaders, Parts: parts, TakesCut: true,
 	}
 }
 
-func readBodies(ctx context.Context, a *account.Account, wishes []account.Wish, stripQuotes bool) []Message {
+func (s *Service) readBodies(ctx context.Context, a *account.Account, wishes []account.Wish, how Reading) []Message {
 	mails := a.Download(ctx, wishes)
 	downloaded := time.Now()
+	roots := make([]*message.Part, len(mails))
+	for i, mail := range mails {
+		roots[i] = mail.Root
+	}
+	calendars := s.readCalendars(ctx, roots)
+
 	messages := make([]Message, len(mails))
 	for i, mail := range mails {
 		m := Message{Summary: Summary{Account: a.Name, Ref: wishes[i].Ref}, Err: mail.Err}
@@ -126,17 +146,21 @@ func readBodies(ctx context.Context, a *account.Account, wishes []account.Wish, 
 			m.Err = ctx.Err()
 		}
 		if m.Err == nil {
-			m.Metadata, m.Header, m.Content = mail.Metadata, mail.Header, contentOf(mail, stripQuotes)
+			m.Metadata, m.Header, m.Content = mail.Metadata, mail.Header, contentOf(mail, calendars[i], how)
 		}
 		messages[i] = m
 	}
 	return messages
 }
 
-func contentOf(mail account.Mail, stripQuotes bool) *Content {
-	content := &Content{Body: mail.Root.Body()}
+func contentOf(mail account.Mail, calendar calendar, how Reading) *Content {
+	content := &Content{Body: mail.Root.Body(), Event: calendar.Event}
 	content.Shortened = content.Shortened || mail.IsBeginning
-	if stripQuotes {
+	content.Markdown = cmp.Or(content.Markdown, calendar.Markdown)
+	if note := calendar.note(); note != "" {
+		content.Notes = append(content.Notes, note)
+	}
+	if how.StripQuotes {
 		content.Markdown, content.QuotesRemoved = mail.Header.StripQuotes(content.Markdown)
 	}
 	for i, part := range mail.Root.Attachments() {

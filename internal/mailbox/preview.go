@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"mcp-mail/internal/account"
+	"mcp-mail/internal/extract"
 	"mcp-mail/internal/imapread"
 )
 
@@ -19,7 +20,10 @@ const (
 
 var (
 	linkTarget = regexp.MustCompile(`\[([^\[\]]*)\]\([^()\s]*\)`)
-	decoration = regexp.MustCompile(`(?m)^[ \t]*#+ |\*\*|(\| --- )+|[-=_*~]{4,}|<?https?://\S{60,}`)
+	decoration = regexp.MustCompile(`(?m)^[ \t]*#+ |\*\*|^[-:|+ ]*--[-:|+ ]*$|[-=_*~]{4,}|<?https?://[^\s)\]]{60,}`)
+	// leftOver is brackets that held only a link, and the bars of empty cells.
+	leftOver = regexp.MustCompile(`\(\s+\)|\[\s+\]|(?m:^\||\|$)`)
+	cellBars = regexp.MustCompile(`\|(\s*\|)+`)
 )
 
 // Preview is the start of a message's new text, and what is attached to it.
@@ -27,10 +31,11 @@ type Preview struct {
 	Text            string
 	AttachmentNames []string
 	Note            string // why something is missing
+	Event           *extract.Event
 }
 
-func previewOf(row imapread.Row, beginning account.Beginning, words []string) *Preview {
-	preview := &Preview{}
+func previewOf(row imapread.Row, beginning account.Beginning, calendar calendar, words []string) *Preview {
+	preview := &Preview{Event: calendar.Event, Note: calendar.note()}
 	if errors.Is(beginning.Err, imapread.ErrGone) {
 		preview.Note = "The message was moved or deleted before its text could be read."
 	}
@@ -48,7 +53,11 @@ func previewOf(row imapread.Row, beginning account.Beginning, words []string) *P
 
 	body := root.Body()
 	text, _ := row.Header.StripQuotes(body.Markdown)
-	preview.Text = excerpt(undecorated(text), words)
+	text = undecorated(cmp.Or(text, calendar.Markdown))
+	if whole := undecorated(body.Markdown); firstMatch(text, words) < 0 && firstMatch(whole, words) >= 0 {
+		text = whole // the match is in a quote or the signature
+	}
+	preview.Text = excerpt(text, words)
 	if preview.Text == "" && body.Shortened || fullest.Cut && fullest.IsMultipart() {
 		preview.Note = cmp.Or(preview.Note, "Text or attachments lie beyond what a preview reads; get_message has them.")
 	}
@@ -59,10 +68,12 @@ func previewOf(row imapread.Row, beginning account.Beginning, words []string) *P
 func undecorated(text string) string {
 	text = linkTarget.ReplaceAllString(text, "$1")
 	text = decoration.ReplaceAllString(text, " ")
+	text = leftOver.ReplaceAllString(text, " ")
+	text = cellBars.ReplaceAllString(text, "|")
 	return strings.Join(strings.Fields(text), " ")
 }
 
-// excerpt returns the start of a text, or the place of the first word if that lies further on.
+// excerpt returns the start of a text, or the place of the first match if that lies further on.
 func excerpt(text string, words []string) string {
 	runes := []rune(text)
 	start := 0
@@ -80,14 +91,13 @@ func excerpt(text string, words []string) string {
 	return text
 }
 
-// firstMatch returns the character at which the first word occurs, or 0.
+// firstMatch returns the character at which the first of the words that the text has occurs, or -1.
 func firstMatch(text string, words []string) int {
-	if len(words) == 0 {
-		return 0
+	text = strings.Map(unicode.ToLower, text)
+	for _, word := range words {
+		if before, _, found := strings.Cut(text, strings.Map(unicode.ToLower, word)); found {
+			return utf8.RuneCountInString(before)
+		}
 	}
-	before, _, found := strings.Cut(strings.Map(unicode.ToLower, text), strings.Map(unicode.ToLower, words[0]))
-	if !found {
-		return 0
-	}
-	return utf8.RuneCountInString(before)
+	return -1
 }

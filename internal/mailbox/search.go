@@ -147,7 +147,9 @@ func (p *paging) attempt(ctx context.Context, earlierGaps []search.Gap) attempt 
 func (p *paging) rank(ctx context.Context, run *search.Run, sort search.Sort) (ranked, []search.Gap) {
 	question := p.question(ofAccount(p.leftOut, run.Account))
 	run.PageItems = new(summaryItems())
-	run.PageItems.Structure = p.Preview
+	if p.Preview {
+		run.PageItems = new(previewItems())
+	}
 	search.Foresee(ctx, run, question, sort)
 	found, gaps := search.Find(ctx, run, question)
 	shown, shownGaps := search.Recognise(ctx, run, found.Matches, messagesOf(p.shown, run.Account))
@@ -191,7 +193,7 @@ func (p *paging) describe(
 	described, gaps := inEach(ctx, p.team, runs,
 		func(ctx context.Context, run *search.Run) (search.Table[Hit], []search.Gap) {
 			name := run.Account.Name
-			return describeHits(ctx, run, byAccount[name].Matches.Only(wanted[name]), p.Search)
+			return p.team.service.describeHits(ctx, run, byAccount[name].Matches.Only(wanted[name]), p.Search)
 		})
 
 	var shown []Hit

@@ -3,6 +3,7 @@ package mailbox
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/imapread"
@@ -12,7 +13,8 @@ import (
 )
 
 // summaryFields are what a list shows of a header, and enough to tell a reply from a first mail.
-var summaryFields = []string{"Message-ID", "Subject", "From", "To", "Cc", "Date", "In-Reply-To"}
+var summaryFields = slices.Concat(
+	[]string{"Message-ID", "Subject", "From", "To", "Cc", "Bcc", "Date", "In-Reply-To"}, message.BulkFields)
 
 // Summary is what every list tells of a message.
 type Summary struct {
@@ -26,13 +28,19 @@ func summaryItems() imapread.Items {
 	return imapread.Items{Flags: true, Received: true, Size: true, Fields: summaryFields}
 }
 
+func previewItems() imapread.Items {
+	items := summaryItems()
+	items.Structure = true
+	return items
+}
+
 func summaryOf(a *account.Account, in search.InFolder, row imapread.Row) Summary {
 	ref := account.Ref{Folder: in.Folder.Name, UID: row.UID, UIDValidity: in.UIDValidity}
 	return Summary{a.Name, ref, row.Metadata, row.Header}
 }
 
 // describeHits fetches the summaries of one account's hits, and on request their previews.
-func describeHits(
+func (s *Service) describeHits(
 	ctx context.Context, run *search.Run, wanted search.Set, request Search,
 ) (search.Table[Hit], []search.Gap) {
 	rows, gaps := search.PageRows(ctx, run, wanted)
@@ -54,8 +62,14 @@ func describeHits(
 	}
 	if request.Preview {
 		words := query.Texts(request.Expr)
-		for i, beginning := range run.Account.Beginnings(ctx, described) {
-			hits[i].Preview = previewOf(described[i].Row, beginning, words)
+		beginnings := run.Account.Beginnings(ctx, described)
+		roots := make([]*message.Part, len(beginnings))
+		for i, beginning := range beginnings {
+			roots[i] = beginning.Root
+		}
+		calendars := s.readCalendars(ctx, roots)
+		for i, beginning := range beginnings {
+			hits[i].Preview = previewOf(described[i].Row, beginning, calendars[i], words)
 			if beginning.Err != nil && !errors.Is(beginning.Err, imapread.ErrGone) {
 				gaps = append(gaps, run.Gap(search.Incomplete, hits[i].Folder, hits[i].UID, beginning.Err))
 			}

@@ -8,6 +8,7 @@ import (
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/markdown"
 	"mcp-mail/internal/search"
 	"mcp-mail/internal/thread"
 	"mcp-mail/internal/uids"
@@ -65,7 +66,7 @@ func (s *Service) Thread(ctx context.Context, request ThreadRequest, position *P
 		links, result.NextOffset = links[:request.Limit], position.Offset()+request.Limit
 	}
 
-	messages, readGaps := describeMembers(ctx, run, trail.Folders, links, request.Bodies)
+	messages, readGaps := s.describeMembers(ctx, run, trail.Folders, links, request.Bodies)
 	var marks []mark
 	for i, link := range links {
 		if m, came := messages[link.Folder][link.UID]; came {
@@ -73,6 +74,9 @@ func (s *Service) Thread(ctx context.Context, request ThreadRequest, position *P
 		}
 	}
 	slices.Reverse(result.Members)
+	if request.Bodies {
+		removeHistory(result.Members)
+	}
 	position.show(marks)
 
 	position.hasMoved = run.HasMoved()
@@ -83,10 +87,23 @@ func (s *Service) Thread(ctx context.Context, request ThreadRequest, position *P
 	return result, err
 }
 
-func markOf(link thread.Link) mark { return mark{key: link.Identity()} }
+// removeHistory leaves out of each body what the members before it hold.
+func removeHistory(members []Member) {
+	history := markdown.NewHistory()
+	for i, m := range members {
+		content := *m.Content // the original may be needed again by a resumed call
+		content.Markdown, content.QuotesRemoved = history.Next(m.Content.Markdown)
+		if alone, _ := m.Header.StripQuotes(m.Content.Markdown); alone != content.Markdown {
+			content.Whole = m.Content.Markdown
+		}
+		members[i].Content = &content
+	}
+}
+
+func markOf(link thread.Link) mark { return mark{key: link.Identity() + link.Subject} }
 
 // describeMembers takes the links newest first, which is the order in which they are downloaded.
-func describeMembers(
+func (s *Service) describeMembers(
 	ctx context.Context, run *search.Run, folders search.Set, links []thread.Link, withBodies bool,
 ) (search.Table[Message], []search.Gap) {
 	listed := search.Table[bool]{}
@@ -101,11 +118,11 @@ func describeMembers(
 	}
 	return search.ReadAcrossCalls(run, "members", wanted, func(unread search.Set) (search.Table[Message], []search.Gap) {
 		wasRead := func(link thread.Link) bool { return !uids.Contains(unread.In(link.Folder).UIDs, link.UID) }
-		return readMembers(ctx, run, folders, slices.DeleteFunc(slices.Clone(links), wasRead))
+		return s.readMembers(ctx, run, folders, slices.DeleteFunc(slices.Clone(links), wasRead))
 	})
 }
 
-func readMembers(
+func (s *Service) readMembers(
 	ctx context.Context, run *search.Run, folders search.Set, links []thread.Link,
 ) (search.Table[Message], []search.Gap) {
 	ctx, cancel := run.Step(ctx)
@@ -113,11 +130,12 @@ func readMembers(
 	wishes := make([]account.Wish, len(links))
 	for i, link := range links {
 		in := folders.In(link.Folder)
-		wishes[i] = bodyWish(in.Folder, account.Ref{Folder: link.Folder, UID: link.UID, UIDValidity: in.UIDValidity})
+		ref := account.Ref{Folder: link.Folder, UID: link.UID, UIDValidity: in.UIDValidity}
+		wishes[i] = bodyWish(in.Folder, ref, Reading{})
 	}
 	messages := search.Table[Message]{}
 	var gaps []search.Gap
-	for _, m := range readBodies(ctx, run.Account, wishes, true) {
+	for _, m := range s.readBodies(ctx, run.Account, wishes, Reading{}) {
 		switch {
 		case m.Err == nil:
 			messages.Put(m.Folder, m.UID, m)

@@ -51,7 +51,7 @@ func FuzzStripQuotes(f *testing.F) {
 		f.Add(seed, "Re: Visit", true)
 	}
 	f.Fuzz(func(t *testing.T, body, subject string, inReply bool) {
-		stripped, removed := StripQuotes(body, subject, inReply)
+		stripped, removed := StripQuotes(body, subject, "", inReply)
 		require.Equal(t, removed, stripped != body)
 		if removed {
 			require.NotEmpty(t, strings.TrimSpace(stripped))
@@ -64,7 +64,19 @@ func FuzzStripQuotes(f *testing.F) {
 				require.True(t, found, "%q is new", text)
 			}
 		}
-		stripped, _ = StripQuotes("New words.\n\n"+body, subject, inReply)
+		stripped, _ = StripQuotes("New words.\n\n"+body, subject, "", inReply)
 		require.True(t, strings.HasPrefix(stripped, "New words."))
+	})
+}
+
+func FuzzHistory(f *testing.F) {
+	f.Add("Can you come on Tuesday?", answer+"\n\n"+kimWrote+history)
+	f.Add("When?", answer+"\n\n"+outlookHeader+"When?\nNow")
+	f.Fuzz(func(t *testing.T, earlier, body string) {
+		thread := NewHistory()
+		thread.Next(earlier)
+		kept, removed := thread.Next("New words.\n\n" + body)
+		require.Equal(t, removed, kept != "New words.\n\n"+body)
+		require.True(t, strings.HasPrefix(kept, "New words."))
 	})
 }

@@ -2,24 +2,15 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
-// What mail programs write around history: in English, French, German and
-// Spanish, and partly in Italian, Portuguese and Dutch.
+// History is known by its form, in any language. Words are listed only where they save text that would be lost.
 
-const (
-	maxMarkerLength = 400 // longer lines are prose
-
-	hasWritten = `(\bwrote|\bwrites|a écrit|\bschrieb|escribió|ha scritto|escreveu|\bschreef)\s*:$`
-	personName = `(\p{Lu}[\pL.'’-]*,? ){0,3}\p{Lu}[\pL.'’-]*`
-
-	// A program writes a year, and then only a name or an address before the verb; a sentence has more.
-	fullDate = `.*(\d{4}|\d[./-](\d+|\pL+)[./-]\d+)(.*\d)?(?i: ?([ap]\.? ?m\.?|uhr|uur|h))?( \(?[A-Z]{2,5})?\)?,? `
-	nameWord = `([^\s\p{Ll}]\S*|v[ao]n|de[lnr]?|d[aiu]|l[ae]|via \S+) `
-	sender   = `((` + nameWord + `)+|\S+ |(` + nameWord + `|[^\s,]+ )*\S+@\S+ )`
-)
+const maxMarkerLength = 400 // longer lines are prose
 
 // pattern is compiled at its first use: together, these would take an eighth of the start-up.
 type pattern func() *regexp.Regexp
@@ -29,29 +20,32 @@ func lazily(expression string) pattern {
 }
 
 var (
-	// datedAttribution is "On 3 May 2026, Kim wrote:", and namedAttribution is "Kim Lee wrote:".
-	datedAttribution = lazily(`^(?i:on|le|am|el|il|em|op) ` + fullDate + `(` + sender + hasWritten + `|(schrieb|schreef) .*:$)|^\d{4}[-/年].*@.*:$`)
-	namedAttribution = lazily(`^("?` + personName + `"?( [<(\[].*@.*[>)\]])?|\S+@\S+) (` + hasWritten + `|(schrieb am|wrote on|a écrit le|escribió el) .*\d.*:$)`)
-	// wrappedAddress is the end of a wrapped attribution, and namedAddress is a sender in full.
-	wrappedAddress = lazily(`^\S+@\S+>\)? ` + hasWritten)
-	namedAddress   = lazily(`\pL"? [<(\[]+\S+@`)
-	// stamp tells a program's attribution from a person's "On 3 May the landlord wrote:".
-	stamp = lazily(`\d[:h]\d\d|\S@\S|\d[./-]\d+[./-]\d|\d{4}, \p{Lu}`)
+	fullDate  = lazily(`(^|\D)(19|20)\d\d($|\D)|\d[./-](\d+|\pL+)[./-]\d`)
+	clockTime = lazily(`\d[:h]\d\d`)
+	// anyAddress is one with whatever brackets and link surround it.
+	anyAddress = lazily(`\S*\w@\w\S*`)
+	// addressEnd is a line that starts in the middle of "Name <address>".
+	addressEnd   = lazily(`^[^\s<]*<?\S+@\S+>`)
+	sentenceEnd  = lazily(`\p{Ll}\p{Ll}[.?!] \p{Lu}`)
+	clauseEnd    = lazily(`\p{Ll}{3}, \p{Ll}`)
+	labelledLine = lazily(`^\pL[\pL\pM .'’-]{0,24}[:：]\s*(.*)$`)
+	ruleLine     = lazily(`^(_{5,}|-{3,}|-{2,}[^-]{3,40}-{2,})$`)
 
-	originalMarker = lazily(`(?i)^-{2,}\s*(original message|message d['’]origine|message original|ursprüngliche nachricht|original-?nachricht|mensaje original)\s*-{2,}$`)
-	forwardMarker  = lazily(`(?i)^-*\s*(begin forwarded message|forwarded message( from .*)?|message transféré|début du message (réexpédié|transféré)|` +
+	forwardMarker = lazily(`(?i)^-*\s*(begin forwarded message|forwarded message( from .*)?|message transféré|début du message (réexpédié|transféré)|` +
 		`(anfang der )?weitergeleiteten? nachricht|(inicio del )?mensaje reenviado)\s*(:|-+)$`)
-	fromField    = lazily(`(?i)^(from|de|von|da|van)\s*:\s*\S`)
-	dateField    = lazily(`(?i)^(sent|date|envoyé( le)?|gesendet|datum|enviados?( el)?|fecha|inviato|verzonden)\s*:`)
-	subjectField = lazily(`(?i)^(subject|objet|betreff|asunto|oggetto|onderwerp|assunto)\s*:`)
-	ruleLine     = lazily(`^(_{5,}|-{3,})$`)
+	// forwardPrefix has Outlook's, in its languages. Nothing else tells its forwards from its replies.
+	forwardPrefix = lazily(`(?i)^(\[[^\]]*\]\s*)*\[?(fwd?|tr|wg|rv|enc|i|doorst|vs|vb|vl|fs|pd|ilt|İlt|továbbítás|trs|yml|` +
+		`πρθ|σχετ|пересл|הועבר|转发|轉寄|転送|전달)\s*[:：]`)
+	anyPrefixes = lazily(`^(\s*(\[[^\]]*\]|\pL{1,10}(\[\d+\])?\s*[:：]))*`)
+	ownPrefix   = lazily(`^(\[[^\]]*\]\s*)*\pL{1,10}(\[\d+\])?\s*[:：]`)
+	rePrefix    = lazily(`(?i)^(\[[^\]]*\]\s*)*re(\[\d+\])?\s*:`) // RFC 5322 §3.6.5
 
 	deviceFooter = lazily(`(?i)^((sent from my|envoyé de mon|enviado desde mi) (iphone|ipad|android|galaxy|samsung|phone|mobile)|von meinem \S+ gesendet|` +
 		`(get|obtenir|obtener) \[?outlook (for|pour|para) \S+|\[?outlook für \S+ (beziehen|herunterladen))\.?$`)
-	fullName   = lazily(`^\p{Lu}[\pL.'’-]* ` + personName + `$`)
+	fullName   = lazily(`^(\p{Lu}[\pL.'’-]*,? ){1,4}\p{Lu}[\pL.'’-]*$`)
 	postscript = lazily(`(?i)^p\.?\s?[sd]\b`)
 
-	// answersInside announces new text within the history, where nothing marks it.
+	// answersInside announces new text within the history, where nothing marks it. A thread has no need of it.
 	answersInside = lazily(`(?i)\b(below|inline|in-line|in (red|blue|green|bold|caps|capitals)|my (answers|replies|responses|comments|notes)|` +
 		`ci-dessous|plus bas|dans le texte|en (rouge|bleu|vert|gras)|mes (réponses|commentaires|remarques)|` +
 		`unten|im text|in (rot|blau|grün)|meine (antworten|anmerkungen|kommentare)|` +
@@ -59,12 +53,8 @@ var (
 		`answered|(have|ve|i) (replied|responded|commented|annotated)|(answers|replies|responses|comments) (are|in|under|after|next to)|` +
 		`ai (répondu|annoté)|beantwortet|geantwortet|kommentiert|he (respondido|contestado|comentado))\b`)
 	// answerTag is the "[Kim] " that people and Outlook put before an answer, and gatewayTag what only looks like it.
-	answerTag  = lazily(`(?:^[^\pL]*|[.?!:] ?)\[(\pL[\pL .,'’-]{0,40}):?\]:? +\S`)
+	answerTag  = lazily(`(?:^[^\pL]*|[.?!] ?)\[(\pL[\pL .,'’-]{0,40}):?\]:? +\S`)
 	gatewayTag = lazily(`(?i)^(ext|extern\pL*|caution|warning|attention|achtung|spam)\b`)
-
-	replyPrefix   = lazily(`(?i)^(\[[^\]]*\]\s*|ext(ernal)?:\s*)*(re|aw|antw|sv|rép|r)(\[\d+\])?\s*:`)
-	forwardPrefix = lazily(`(?i)^(\[[^\]]*\]\s*)*\[?(fwd?|tr|wg|rv|enc|i|doorst)\s*:`)
-	anyPrefixes   = lazily(`^(\s*(\[[^\]]*\]|\pL{1,8}(\[\d+\])?\s*:))*`)
 )
 
 // line is one line of a body, as written and without quote marks or emphasis.
@@ -73,9 +63,12 @@ type line struct {
 	quoted     bool
 }
 
-func readLine(text string) line {
-	bare := strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimLeft(text, "> "), "*", "")), " ")
-	return line{text: text, bare: bare, quoted: strings.HasPrefix(text, ">")}
+func readLines(body string) (lines []line) {
+	for text := range strings.SplitSeq(body, "\n") {
+		bare := strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimLeft(text, "> "), "*", "")), " ")
+		lines = append(lines, line{text: text, bare: bare, quoted: strings.HasPrefix(text, ">")})
+	}
+	return trimGaps(lines)
 }
 
 func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
@@ -84,23 +77,143 @@ func (l line) is(marker pattern) bool {
 	return l.bare != "" && len(l.bare) <= maxMarkerLength && marker().MatchString(l.bare)
 }
 
+func (l line) endsInColon() bool {
+	return strings.HasSuffix(l.bare, ":") || strings.HasSuffix(l.bare, "：")
+}
+
+// isStamped reports whether a line has what a program writes into an attribution: an address, or a date and more.
+func (l line) isStamped() bool {
+	_, afterDate := l.aroundDigits()
+	return l.is(anyAddress) || l.is(fullDate) && (l.is(clockTime) || strings.HasPrefix(afterDate, ","))
+}
+
+// aroundDigits returns what comes before a line's first digit and after its last, leaving out addresses.
+func (l line) aroundDigits() (before, after string) {
+	text := anyAddress().ReplaceAllString(l.bare, "")
+	first, last := strings.IndexAny(text, "0123456789"), strings.LastIndexAny(text, "0123456789")
+	if first < 0 {
+		return "", text
+	}
+	return text[:first], text[last+1:]
+}
+
+// isAttribution reports whether a line says who is quoted, and no more. Around its date, a program writes only a
+// name and a word or two; a sentence has more.
 func (l line) isAttribution() bool {
-	return strings.HasSuffix(l.bare, ":") && (l.is(datedAttribution) && l.is(stamp) || l.is(namedAttribution))
+	if !l.endsInColon() || !l.isStamped() {
+		return false
+	}
+	before, after := l.aroundDigits()
+	mostAfter := 2
+	if l.is(anyAddress) && l.is(fullDate) {
+		mostAfter = 5
+	}
+	return smallWords(before) <= 3 && !sentenceEnd().MatchString(before) &&
+		smallWords(after) <= mostAfter && !clauseEnd().MatchString(after)
+}
+
+// isNameAndVerb reports whether a line has the form of "Kim Lee wrote:".
+func (l line) isNameAndVerb() bool {
+	words, small := len(strings.Fields(strings.TrimRight(l.bare, " :："))), smallWords(l.bare)
+	return l.endsInColon() && !strings.ContainsAny(l.bare, "0123456789") && words <= 6 && small <= 2 && words-small >= 2
+}
+
+// namesOneOf reports whether a line has the form of "Kim wrote:", for a Kim in an address field.
+func (l line) namesOneOf(field string) bool {
+	words := strings.Fields(strings.TrimRight(l.bare, " :："))
+	return l.endsInColon() && len(words) >= 2 && len(words) <= 3 && slices.Contains(wordsOf(field), strings.ToLower(words[0]))
+}
+
+// introducesHistory reports whether a line has an attribution in it, though maybe new text too.
+func (l line) introducesHistory() bool {
+	return l.is(anyAddress) && l.is(fullDate) || l.endsInColon() && l.isStamped()
+}
+
+// smallWords counts the words that start with a lower-case letter.
+func smallWords(text string) int {
+	isOther := func(word string) bool { return !unicode.IsLower([]rune(word)[0]) }
+	return len(slices.DeleteFunc(strings.Fields(text), isOther))
+}
+
+// attributionLength returns how many of the last lines say who is quoted. It takes as few as it can, since new text
+// above them may start with a date too.
+func attributionLength(lines []line) int {
+	last := len(lines) - 1
+	if last < 0 {
+		return 0
+	}
+	if lines[last].is(ruleLine) && strings.ContainsFunc(lines[last].bare, unicode.IsLetter) || lines[last].isNameAndVerb() {
+		return 1
+	}
+	joined := line{bare: lines[last].bare}
+	for count := 1; ; count++ { // a long one is wrapped
+		isWhole := joined.is(fullDate) || !joined.is(addressEnd)
+		if joined.isAttribution() && isWhole {
+			return count
+		}
+		if count == 3 || count > last || lines[last-count].bare == "" || endsSentence(lines[last-count]) || joined.is(fullDate) {
+			return 0
+		}
+		joined.bare = lines[last-count].bare + " " + joined.bare
+	}
+}
+
+// headerBlock is the labelled lines with which Outlook and others introduce an earlier mail.
+type headerBlock struct {
+	length int      // in lines; 0 if there is no block
+	values []string // after each label
+}
+
+// headerBlockAt reads the block that some lines start with, and any rule above it.
+func headerBlockAt(lines []line) (block headerBlock) {
+	const maxLines, maxWrapped = 24, 1
+	unlabelled, hasDate := 0, false
+	for i, l := range lines[:min(len(lines), maxLines)] {
+		match := labelledLine().FindStringSubmatch(l.bare)
+		isAfterBlank := i > 0 && lines[i-1].bare == ""
+		switch {
+		case l.quoted != lines[0].quoted, isAfterBlank && len(block.values) >= 3 && i == len(block.values)+1:
+			unlabelled = maxLines
+		case match != nil && !strings.HasPrefix(match[1], "//"):
+			block.values, block.length, unlabelled = append(block.values, match[1]), i+1, 0
+			hasDate = hasDate || l.is(fullDate) && l.is(clockTime)
+		case i == 0 && l.is(ruleLine), i > 0 && l.bare == "", block.length > 0 && l.is(anyAddress) && !isAfterBlank:
+		case block.length == 0 || isAfterBlank:
+			unlabelled = maxLines
+		default:
+			unlabelled++
+		}
+		if unlabelled > maxWrapped {
+			break
+		}
+	}
+	if len(block.values) < 3 || !hasDate {
+		return headerBlock{}
+	}
+	return block
+}
+
+// isAbout reports whether the earlier mail has a subject, or names none.
+func (b headerBlock) isAbout(subject string) bool {
+	withAddress := slices.DeleteFunc(slices.Clone(b.values), func(value string) bool { return !strings.Contains(value, "@") })
+	return len(withAddress) == len(b.values)-1 ||
+		slices.ContainsFunc(b.values, func(value string) bool { return sameTopic(subject, value) })
 }
 
 func (l line) isTaggedAnswer() bool {
-	if l.quoted || !strings.Contains(l.bare, "[") || l.is(subjectField) {
+	if l.quoted || !strings.Contains(l.bare, "[") {
 		return false
 	}
 	tag := answerTag().FindStringSubmatch(l.bare)
 	return tag != nil && !gatewayTag().MatchString(tag[1])
 }
 
-// sameTopic compares subjects without their prefixes. A long one may be wrapped, so its beginning is enough.
-func sameTopic(a, b string) bool {
+// sameTopic compares a subject with a quoted one, without their prefixes. A long one may be wrapped.
+func sameTopic(subject, quoted string) bool {
+	const wrappedLength = 30
 	topic := func(subject string) string {
 		return strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(anyPrefixes().ReplaceAllString(subject, ""), "*", ""))), "")
 	}
-	a, b = topic(a), topic(b)
-	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+	subject, quoted = topic(subject), topic(quoted)
+	return subject == quoted || len(quoted) > wrappedLength && strings.HasPrefix(subject, quoted)
 }

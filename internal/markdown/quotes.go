@@ -18,23 +18,24 @@ const (
 var gap = line{text: "[…]"}
 
 // StripQuotes returns a body without quoted history and signature, and whether
-// it had any. inReply says that the mail's header names a parent.
-func StripQuotes(body, subject string, inReply bool) (string, bool) {
+// it had any. inReply says that the mail's header names a parent, and to is its To field.
+func StripQuotes(body, subject, to string, inReply bool) (string, bool) {
 	if forwardPrefix().MatchString(subject) || strings.Count(body, "\n") > maxStrippedLines {
 		return body, false
 	}
-	var lines []line
-	for text := range strings.SplitSeq(body, "\n") {
-		lines = append(lines, readLine(text))
-	}
-	lines = trimGaps(lines)
-	own, rest := splitAtHistory(lines, subject)
-	kept := withoutSignature(withoutQuotes(own, inReply || replyPrefix().MatchString(subject)))
+	lines := readLines(body)
+	isReply := inReply || rePrefix().MatchString(subject)
+	own, rest := splitAtHistory(lines, subject, isReply)
+	kept := withoutSignature(withoutQuotes(own, to, isReply))
 	// Answers were announced, yet none follows a quote: they are inside it.
 	if first := slices.IndexFunc(own, func(l line) bool { return l.quoted }); first > 0 && announcesAnswers(own[:first]) && !slices.Contains(trimGaps(kept), gap) {
 		kept = own
 	}
-	kept = trimGaps(slices.Concat(kept, rest))
+	return joined(body, lines, trimGaps(slices.Concat(kept, rest)))
+}
+
+// joined returns the kept lines of a body, and whether any went. A body is never left empty.
+func joined(body string, lines, kept []line) (string, bool) {
 	if len(kept) == 0 || slices.Equal(kept, lines) {
 		return body, false
 	}
@@ -51,7 +52,7 @@ func announcesAnswers(lines []line) bool {
 
 // splitAtHistory returns the writer's own part, and any mail below it that must
 // stay. History that Outlook appends, with no quote marks, is in neither.
-func splitAtHistory(lines []line, subject string) (own, rest []line) {
+func splitAtHistory(lines []line, subject string, isReply bool) (own, rest []line) {
 	inQuotedReply := false
 	for i, l := range lines {
 		if l.quoted && (i == 0 || !lines[i-1].quoted) {
@@ -62,8 +63,11 @@ func splitAtHistory(lines []line, subject string) (own, rest []line) {
 		if l.is(forwardMarker) && (!l.quoted || !inQuotedReply) {
 			return lines[:i], lines[i:]
 		}
-		quotedSubject, found := historyAt(lines[i:])
-		if !found {
+		if l.quoted {
+			continue
+		}
+		block := headerBlockAt(lines[i:])
+		if block.length == 0 {
 			continue
 		}
 		own = lines[:i]
@@ -72,7 +76,7 @@ func splitAtHistory(lines []line, subject string) (own, rest []line) {
 		}
 		// Outlook's forwards have the same block and In-Reply-To, so only the
 		// subject tells a reply. And people may answer anywhere below the block.
-		if !replyPrefix().MatchString(subject) || !sameTopic(subject, quotedSubject) || leadsOn(own) ||
+		if !isReply || !ownPrefix().MatchString(subject) || !block.isAbout(subject) || leadsOn(own) ||
 			announcesAnswers(own) || slices.ContainsFunc(lines[i:], line.isTaggedAnswer) {
 			return lines[:i], lines[i:]
 		}
@@ -87,23 +91,6 @@ func leadsOn(own []line) bool {
 	return len(own) == 0 || len(own) == 1 && (own[0].is(deviceFooter) || strings.HasSuffix(own[0].bare, ",")) || strings.HasSuffix(own[len(own)-1].bare, ":")
 }
 
-// historyAt reports whether the lines open with the header of an unmarked earlier mail, and its subject.
-func historyAt(lines []line) (subject string, found bool) {
-	if lines[0].quoted || !lines[0].is(fromField) && !lines[0].is(originalMarker) {
-		return "", false
-	}
-	block := lines[:min(len(lines), 14)]
-	find := func(field pattern) int {
-		return slices.IndexFunc(block, func(l line) bool { return !l.quoted && l.is(field) })
-	}
-	at := find(subjectField)
-	if at < 0 || find(fromField) < 0 || find(dateField) < 0 {
-		return "", false
-	}
-	_, subject, _ = strings.Cut(block[at].bare, ":")
-	return subject, true
-}
-
 func nextFilled(lines []line, from int) int {
 	for from < len(lines) && lines[from].blank() {
 		from++
@@ -114,9 +101,9 @@ func nextFilled(lines []line, from int) int {
 // withoutQuotes drops the blocks marked with ">", from the first attribution
 // on. Others may be a shell session or a quotation that the writer brings in:
 // they go only from the top of a reply.
-func withoutQuotes(lines []line, isReply bool) []line {
+func withoutQuotes(lines []line, to string, isReply bool) []line {
 	var kept []line
-	quoting := false
+	quoting, isFirst := false, true
 	for i := 0; i < len(lines); i++ {
 		if !lines[i].quoted {
 			kept = append(kept, lines[i])
@@ -128,12 +115,17 @@ func withoutQuotes(lines []line, isReply bool) []line {
 		}
 		block, before := lines[i:end], trim(kept, line.blank)
 		lead := attributionLength(before)
+		if lead == 0 && len(before) > 0 && before[len(before)-1].namesOneOf(to) {
+			lead = 1
+		}
 		attributed := lead > 0 || opensWithAttribution(block)
 		switch {
 		case lead > 0:
-			quoting = isReply || slices.ContainsFunc(before[len(before)-lead:], func(l line) bool { return l.is(stamp) })
+			quoting = isReply || slices.ContainsFunc(before[len(before)-lead:], line.isStamped)
 		case attributed:
-			quoting = isReply || block[0].is(stamp)
+			quoting = isReply || block[0].isStamped()
+		case isReply && isFirst && len(before) > 0 && before[len(before)-1].introducesHistory():
+			attributed, quoting = true, true // the line itself stays, since it may hold new text
 		case len(before) == 0 || len(before) == 1 && strings.HasSuffix(before[0].bare, ","): // after a greeting at most
 			quoting = isReply
 		}
@@ -145,7 +137,7 @@ func withoutQuotes(lines []line, isReply bool) []line {
 		} else {
 			kept = append(kept, block...)
 		}
-		i = end - 1
+		i, isFirst = end-1, false
 	}
 	return kept
 }
@@ -156,33 +148,9 @@ func opensWithAttribution(block []line) bool {
 	if first < 0 {
 		return false
 	}
-	return block[first].isAttribution() || first+1 < len(block) && block[first].is(stamp) && line{bare: block[first].bare + " " + block[first+1].bare}.isAttribution()
-}
-
-// attributionLength returns how many of the last lines say who is quoted. It
-// takes as few as it can, since new text above them may start with a date too.
-func attributionLength(lines []line) int {
-	last := len(lines) - 1
-	if last >= 0 && lines[last].is(originalMarker) {
-		return 1
-	}
-	if last < 0 || !strings.HasSuffix(lines[last].bare, ":") {
-		return 0
-	}
-	joined := line{bare: lines[last].bare}
-	for count := 1; ; count++ { // a long one is wrapped, and its date is then on its first line
-		if joined.isAttribution() && !joined.is(wrappedAddress) && (count == 1 || lines[last-count+1].is(stamp)) {
-			return count
-		}
-		if count == 3 || count > last || lines[last-count].bare == "" || endsSentence(lines[last-count]) || joined.is(namedAddress) {
-			break
-		}
-		joined.bare = lines[last-count].bare + " " + joined.bare
-	}
-	if lines[last].is(namedAttribution) {
-		return 1
-	}
-	return 0
+	wrapped := block[first:min(len(block), first+2)]
+	return block[first].isAttribution() || block[first].is(fullDate) && attributionLength(wrapped) == 2 ||
+		headerBlockAt(block[first:]).length > 0
 }
 
 func endsSentence(l line) bool { return strings.TrimRight(l.bare, ".?!") != l.bare }

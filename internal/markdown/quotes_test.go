@@ -16,7 +16,7 @@ const (
 
 func assertStripped(t *testing.T, want, body, subject string) {
 	t.Helper()
-	stripped, removed := StripQuotes(body, subject, true)
+	stripped, removed := StripQuotes(body, subject, "", true)
 	assert.Equal(t, want, stripped)
 	assert.True(t, removed)
 }
@@ -53,7 +53,7 @@ func TestRepliesWithAnAttribution(t *testing.T) {
 		{gmail, "On Mon, Mar 2, 2026, 9:14 a.m. kim lee <kim@example.test> wrote:"},
 		{gmail, "On Monday, March 2, 2026 at 09:14:05 AM GMT+1, Lee, Kim (Sales) <kim@example.test> wrote:"},
 		{gmail, "Kim Lee <kim@example.test> schrieb am Mo., 2. März 2026,\n09:14:"},
-		{thunderbird, "On 02-Mar-26 9:14 AM, Kim van der Lee via maps-dev wrote:"},
+		{thunderbird, "On 02-Mar-26 9:14 AM, Kim van Lee wrote:"},
 		{apple, "On 2 Mar 2026, at 09:14, Kim Lee <kim@example.test> wrote:"},
 		{apple, "Le 2 mars 2026 à 09:14, Kim Lee <kim@example.test> a écrit :"},
 		{apple, "Am 02.03.2026 um 09:14 schrieb Kim Lee <kim@example.test>:"},
@@ -110,6 +110,7 @@ func TestNewTextSurvives(t *testing.T) {
 		"no attribution":           {"Hi Kim,\n\n> When?\n\nTuesday.", "Hi Kim,\n\n[…]\n\nTuesday."},
 		"a line just above":        {"On 5 May at 10:00 I am away\n" + kimWrote + history, "On 5 May at 10:00 I am away"},
 		"a sentence just above":    {"On 5 May at 10:00 I am away.\nKim Lee wrote:\n" + history, "On 5 May at 10:00 I am away."},
+		"text on the attribution":  {"Yes, do. " + kimWrote + history, "Yes, do. " + strings.TrimSpace(kimWrote)},
 		"own command":              {kimWrote + "> How?\n\nRun this:\n\n> make install\n\nThen restart.", "Run this:\n\n> make install\n\nThen restart."},
 		"own greater-than":         {kimWrote + "> How many?\n\nLots.\n>50 came.\nTruly.", "Lots.\n>50 came.\nTruly."},
 		"own quotation":            {"The lease says\n\n> No pets.\n\nSorry.\n\n" + kimWrote + history, "The lease says\n\n> No pets.\n\nSorry."},
@@ -175,7 +176,7 @@ func TestAnswersInOutlookHistorySurvive(t *testing.T) {
 	} {
 		t.Run(c.own, func(t *testing.T) {
 			body := c.own + "\n\n" + outlookHeader + c.history
-			stripped, removed := StripQuotes(body, "RE: Visit", true)
+			stripped, removed := StripQuotes(body, "RE: Visit", "", true)
 			assert.Equal(t, body, stripped)
 			assert.False(t, removed)
 		})
@@ -212,7 +213,6 @@ func TestBodiesThatStayWhole(t *testing.T) {
 		"someone else's words":       {"Re: Visit", "Here is what the lawyer wrote:\n\n> Do not sign."},
 		"someone else's, dated":      {"Re: Visit", "No.\n\nOn 3 May the landlord wrote:\n\n> No guests."},
 		"closing quotation":          {"Re: Visit", "The sign says\n\n> Closed on Tuesdays"},
-		"text on the attribution":    {"Re: Visit", "Yes, do. " + kimWrote + history},
 		"unmarked after a wrote":     {"Re: Visit", kimWrote + "When?\n\nTuesday."},
 		"divider":                    {"Re: Visit", "Agenda\n\n--\nBudget\nHiring"},
 		"text after a divider":       {"Re: Visit", "Hello\n\n--\nKim Lee\nShe will bring the keys."},
@@ -221,7 +221,7 @@ func TestBodiesThatStayWhole(t *testing.T) {
 		"more lines than the limit":  {"Re: Visit", "Yes\n" + kimWrote + strings.Repeat(">\n", maxStrippedLines)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			stripped, removed := StripQuotes(c.body, c.subject, true)
+			stripped, removed := StripQuotes(c.body, c.subject, "", true)
 			assert.Equal(t, c.body, stripped)
 			assert.False(t, removed)
 		})
@@ -230,7 +230,7 @@ func TestBodiesThatStayWhole(t *testing.T) {
 
 func TestAFirstMailQuotesNoHistory(t *testing.T) {
 	for _, body := range []string{"> npm test\n\nIt fails.", "Tolstoy wrote:\n\n> All happy families", "FYI\n\n" + outlookHeader + "Come."} {
-		stripped, removed := StripQuotes(body, "Visit", false)
+		stripped, removed := StripQuotes(body, "Visit", "", false)
 		assert.Equal(t, body, stripped)
 		assert.False(t, removed)
 	}

@@ -179,5 +179,5 @@ func (p *Part) footer() string {
 // StripQuotes returns a body of this mail without quoted history and signature,
 // and whether it had any.
 func (h Header) StripQuotes(body string) (string, bool) {
-	return markdown.StripQuotes(body, h.Text("Subject"), h.Get("In-Reply-To") != "" || h.Get("References") != "")
+	return markdown.StripQuotes(body, h.Text("Subject"), h.Addresses("To"), h.Get("In-Reply-To") != "" || h.Get("References") != "")
 }

@@ -48,3 +48,19 @@ func (p *Part) extension() string { return strings.ToLower(path.Ext(p.Filename))
 func (p *Part) IsCalendar() bool {
 	return p.Type == "text/calendar" || p.Type == "application/ics" || p.extension() == ".ics"
 }
+
+// MaxCalendarBytes is the most of a calendar part that is read along with a message's text.
+const MaxCalendarBytes = 256 << 10
+
+// Calendar returns the message's first calendar part, or nil. The tree may be nil.
+func (p *Part) Calendar() *Part {
+	if p == nil {
+		return nil
+	}
+	for _, part := range p.Attachments() {
+		if part.IsCalendar() && part.Size <= MaxCalendarBytes {
+			return part
+		}
+	}
+	return nil
+}

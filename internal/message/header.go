@@ -93,6 +93,9 @@ func (h Header) Get(name string) string {
 // Text returns a field as one decoded line.
 func (h Header) Text(name string) string { return sanitize.Line(decodeWords(h.Get(name), false)) }
 
+// Text returns the field's value as one decoded line.
+func (f Field) Text() string { return Header{f}.Text(f.Name) }
+
 // Addresses returns all address fields of a name as one decoded line. They are
 // not parsed, so one that is malformed shows as written.
 func (h Header) Addresses(name string) string {
@@ -161,6 +164,9 @@ var bracketedID = regexp.MustCompile(`<[^<>]+>`)
 // IDs returns the message ids in a field, with their angle brackets if they were written with them.
 func (h Header) IDs(name string) []string {
 	value := sanitize.Line(h.Get(name))
+	if strings.Contains(value, "=?") { // some programs encode a long field, which RFC 2047 §5 forbids
+		value = h.Text(name)
+	}
 	ids := bracketedID.FindAllString(value, -1)
 	for i, id := range ids {
 		ids[i] = strings.Join(strings.Fields(id), "") // some programs fold inside an id

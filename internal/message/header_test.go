@@ -131,7 +131,7 @@ func TestAuthentication(t *testing.T) {
 func TestStripQuotesKnowsAReplyByItsHeader(t *testing.T) {
 	const body = "Yes.\n\nKim wrote:\n> Coming?"
 	for name, want := range map[string]string{"In-Reply-To": "Yes.", "References": "Yes.", "Message-ID": body} {
-		stripped, _ := Header{{name, "<a@example.test>"}}.StripQuotes(body)
+		stripped, _ := Header{{name, "<a@example.test>"}, {"To", "kim@example.test"}}.StripQuotes(body)
 		assert.Equal(t, want, stripped, name)
 	}
 }

@@ -102,8 +102,12 @@ func fieldIsPartOf(name string, whole, part any) bool {
 		return true
 	case "error":
 		return passingFailure.MatchString(part.(string))
-	case "total", "total_groups", "count", "unread":
+	case "awaiting", "latest", "people": // they go by the members that could be read
+		return true
+	case "matched", "total", "total_groups", "count", "unread":
 		return part.(float64) <= whole.(float64)
+	case "markdown", "quotes_removed": // in a thread, the history of a member that is missing stays
+		return name == "quotes_removed" || strings.HasPrefix(part.(string), whole.(string))
 	case "preview":
 		return part == whole || part == ""
 	}
@@ -131,14 +135,15 @@ func TestFaultAtEveryCommand(t *testing.T) {
 	const fees = `"folder": "INBOX", "uid": 4, "uidvalidity": 1001`
 	s := Scenario{Accounts: []Account{{Folders: []string{"INBOX", "Sent"}}}, Settings: Settings{"max_message_bytes": 500_000}}
 	for tool, arguments := range map[string]string{
-		"list_folders":    `{"counts": true}`,
-		"search_messages": `{"subject": "fees", "sort_by": "received_at", "preview": true}`,
-		"count_messages":  `{"subject": "fees", "group_by": "sender"}`,
-		"get_message":     `{` + fees + `}`,
-		"get_messages":    `{"messages": [{` + fees + `}, {"folder": "Sent", "uid": 6, "uidvalidity": 1002}]}`,
-		"get_thread":      `{` + fees + `, "all_folders": true, "bodies": true}`,
-		"get_attachment":  `{` + fees + `, "index": 0}`,
-		"read_attachment": `{` + fees + `, "index": 0}`,
+		"list_folders":       `{"counts": true}`,
+		"search_messages":    `{"subject": "fees", "sort_by": "received_at", "preview": true}`,
+		"count_messages":     `{"subject": "fees", "group_by": "sender"}`,
+		"list_conversations": `{"subject": "key"}`,
+		"get_message":        `{` + fees + `}`,
+		"get_messages":       `{"messages": [{` + fees + `}, {"folder": "Sent", "uid": 6, "uidvalidity": 1002}]}`,
+		"get_thread":         `{` + fees + `, "all_folders": true, "bodies": true}`,
+		"get_attachment":     `{` + fees + `, "index": 0}`,
+		"read_attachment":    `{` + fees + `, "index": 0}`,
 	} {
 		for _, profile := range []string{"bare", "dovecot"} {
 			t.Run(tool+"/"+profile, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -31,10 +32,10 @@ func allServers() (servers []flawedServer) {
 	)
 }
 
-// inRandomWorlds runs a test on a small and on a large random mailbox for each kind of server.
-func inRandomWorlds(t *testing.T, test func(t *testing.T, w *world, a asker)) {
+// inRandomWorlds runs a test on a small random mailbox for each kind of server, and with 2 sizes on a large one too.
+func inRandomWorlds(t *testing.T, sizes int, test func(t *testing.T, w *world, a asker)) {
 	servers := allServers()
-	for seed := range 2 * len(servers) {
+	for seed := range sizes * len(servers) {
 		s := servers[seed%len(servers)]
 		t.Run(fmt.Sprint("seed-", seed, "-", s.profile), func(t *testing.T) {
 			t.Parallel()
@@ -65,7 +66,7 @@ func inRandomWorlds(t *testing.T, test func(t *testing.T, w *world, a asker)) {
 }
 
 func TestSearchAgreesWithANaiveReading(t *testing.T) {
-	inRandomWorlds(t, func(t *testing.T, w *world, a asker) {
+	inRandomWorlds(t, 2, func(t *testing.T, w *world, a asker) {
 		questions := 50
 		if !a.downloads {
 			questions = 8
@@ -91,6 +92,102 @@ func TestSearchAgreesWithANaiveReading(t *testing.T) {
 				require.LessOrEqual(t, got.Total, len(want), asked)
 				require.NotNil(t, answer.Next, asked)
 			}
+		}
+	})
+}
+
+// naiveConversation is a row of list_conversations, as far as it is compared.
+type naiveConversation struct {
+	Matched, Unread int
+	Awaiting        string
+	Latest          struct {
+		ReceivedAt time.Time `json:"received_at"`
+	}
+}
+
+// groupNaively follows each letter's parents to the root. Letters that arrived together may come in any order, so
+// it returns too whether some had to be put in one.
+func groupNaively(letters, matches []letter) (rows []naiveConversation, hasTies bool) {
+	parents := map[string]string{}
+	for _, l := range letters {
+		if !l.has(`\Deleted`) {
+			parents[l.id] = l.parent
+		}
+	}
+	root := func(id string) string {
+		for parents[id] != "" {
+			id = parents[id]
+		}
+		return id
+	}
+	byRoot := map[string]*naiveConversation{}
+	for _, l := range matches {
+		if l.has(`\Draft`) {
+			continue
+		}
+		row := cmp.Or(byRoot[root(l.id)], &naiveConversation{})
+		byRoot[root(l.id)] = row
+		row.Matched++
+		if !l.has(`\Seen`) {
+			row.Unread++
+		}
+	}
+	for id, row := range byRoot {
+		var lastWord letter
+		for _, l := range letters {
+			if l.has(`\Deleted`) || l.has(`\Draft`) || root(l.id) != id {
+				continue
+			}
+			if l.received.After(row.Latest.ReceivedAt) {
+				row.Latest.ReceivedAt = l.received.UTC()
+			}
+			hasTies = hasTies || l.list == "" && l.received.Equal(lastWord.received)
+			if l.list == "" && l.received.After(lastWord.received) {
+				lastWord = l
+			}
+		}
+		switch l := lastWord; {
+		case l.id == "":
+		case l.from.isUser() && !l.to.isUser():
+			row.Awaiting = "them"
+		case !l.from.isUser() && l.to.isUser() && l.toField == "To" && !l.has(`\Answered`):
+			row.Awaiting = "me"
+		}
+		rows = append(rows, *row)
+	}
+	return rows, hasTies
+}
+
+func TestConversationsAgreeWithANaiveGrouping(t *testing.T) {
+	inRandomWorlds(t, 1, func(t *testing.T, w *world, a asker) { // scenarios/asking covers large mailboxes
+		for range 8 {
+			q := a.search()
+			want, hasTies := groupNaively(a.letters, q.naively(a.letters))
+			var filter map[string]json.RawMessage
+			require.NoError(t, json.Unmarshal(mustEncode(q), &filter))
+			for _, name := range []string{"sort_by", "sort_order", "offset", "preview", "unique"} {
+				delete(filter, name)
+			}
+			filter["limit"] = json.RawMessage("15")
+
+			var got []naiveConversation
+			call := &toolCall{"list_conversations", mustEncode(filter)}
+			for call != nil {
+				answer := w.mustCall(t, call.Tool, string(call.Arguments))
+				require.False(t, answer.admitsGap(), "%s: %s%.900s", call.Arguments, answer.failure, answer.Result)
+				var page struct{ Conversations []naiveConversation }
+				require.NoError(t, json.Unmarshal(answer.Result, &page))
+				got, call = append(got, page.Conversations...), answer.Next
+			}
+			for _, rows := range [][]naiveConversation{want, got} {
+				for i := range rows {
+					rows[i].Latest.ReceivedAt = rows[i].Latest.ReceivedAt.UTC()
+					if hasTies {
+						rows[i].Awaiting = ""
+					}
+				}
+			}
+			require.ElementsMatch(t, want, got, "%s", mustEncode(filter))
 		}
 	})
 }

@@ -32,15 +32,16 @@ func TestResumingEndsInTheAnswerOfAFastServer(t *testing.T) {
 		"small budget":        {speed: allSlow, settings: Settings{"max_scan_messages": 300}},
 	}
 	for name, call := range map[string][2]string{
-		"newest":  {"search_messages", `{"query": "quarterly"}`},
-		"oldest":  {"search_messages", `{"query": "quarterly", "sort_order": "asc"}`},
-		"sent_at": {"search_messages", `{"query": "quarterly", "sort_by": "sent_at"}`},
-		"size":    {"search_messages", `{"query": "quarterly", "sort_by": "size"}`},
-		"uid":     {"search_messages", `{"query": "quarterly", "sort_by": "uid"}`},
-		"checked": {"search_messages", `{"query": "from:person (has:attachment OR subject:late)"}`},
-		"word":    {"search_messages", `{"query": "+77 OR +late"}`},
-		"count":   {"count_messages", `{"query": "quarterly", "group_by": "sender"}`},
-		"thread":  {"get_thread", `{"folder": "INBOX", "uid": 3, "uidvalidity": 1, "bodies": true}`},
+		"newest":        {"search_messages", `{"query": "quarterly"}`},
+		"oldest":        {"search_messages", `{"query": "quarterly", "sort_order": "asc"}`},
+		"sent_at":       {"search_messages", `{"query": "quarterly", "sort_by": "sent_at"}`},
+		"size":          {"search_messages", `{"query": "quarterly", "sort_by": "size"}`},
+		"uid":           {"search_messages", `{"query": "quarterly", "sort_by": "uid"}`},
+		"checked":       {"search_messages", `{"query": "from:person (has:attachment OR subject:late)"}`},
+		"word":          {"search_messages", `{"query": "+77 OR +late"}`},
+		"count":         {"count_messages", `{"query": "quarterly", "group_by": "sender"}`},
+		"conversations": {"list_conversations", `{"query": "slates"}`},
+		"thread":        {"get_thread", `{"folder": "INBOX", "uid": 3, "uidvalidity": 1, "bodies": true}`},
 	} {
 		for reason, h := range hindrances {
 			profile := []string{"bare", "dovecot", "netease"}[(len(name)+len(reason))%3]

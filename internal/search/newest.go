@@ -15,7 +15,7 @@ import (
 // misses or gets wrong, the stages ask for as usual.
 
 const (
-	leadDates  = 300 // of the latest messages of the first folder
+	leadDates  = 200 // of the latest messages of the first folder
 	latestRows = 300 // shared by the other folders
 )
 

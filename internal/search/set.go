@@ -62,6 +62,17 @@ func (s Set) Where(passes func(folder string, uid uint32) bool) Set {
 	})
 }
 
+// with returns the messages of both sets.
+func (s Set) with(other Set) Set {
+	both := s.Map(func(in InFolder) []uint32 { return uids.Union(in.UIDs, other.In(in.Folder.Name).UIDs) })
+	for _, in := range other {
+		if !s.has(in.Folder.Name) {
+			both = append(both, in)
+		}
+	}
+	return both
+}
+
 // Without returns the messages that another set lacks.
 func (s Set) Without(other Set) Set {
 	return s.Map(func(in InFolder) []uint32 { return uids.Without(in.UIDs, other.In(in.Folder.Name).UIDs) })

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"mcp-mail/internal/account"
@@ -27,7 +28,7 @@ const (
 	clockError    = 7 * 24 * time.Hour
 )
 
-var linkItems = imapread.Items{Received: true, Fields: thread.Fields}
+var linkItems = imapread.Items{Received: true, Size: true, Fields: thread.Fields}
 
 // Trail is the links that have been gathered around one message.
 type Trail struct {
@@ -91,7 +92,7 @@ func beginTrail(ctx context.Context, run *Run, start account.Ref, allFolders boo
 }
 
 func linkOf(folder string, row imapread.Row) thread.Link {
-	return thread.NewLink(folder, row.UID, row.Header, row.Received)
+	return thread.NewLink(folder, row.UID, row.Header, row.Metadata)
 }
 
 // follow asks the server for the thread's ids until no new one turns up, and reports whether that worked.
@@ -152,13 +153,18 @@ func foundIn(run *Run, searches []*folderSearch) (Set, []Gap) {
 func keysFor(ids []string, known []thread.Link, isFirstRound bool) query.Expr {
 	byID := map[string]thread.Link{}
 	for _, link := range known {
-		byID[link.ID] = link
+		byID[link.ID], byID[link.Index] = link, link
 	}
 	var anyAge, later query.Or
+	if isFirstRound { // a server that does not decode these fields finds no id in them
+		anyAge = append(anyAge, query.HeaderKey{Field: "In-Reply-To", Text: query.EncodedWordMark})
+	}
 	earliest := time.Time{}
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		link, isKnown := byID[id]
 		switch {
+		case strings.HasPrefix(id, thread.IndexMark):
+			anyAge = append(anyAge, sameIndex(link))
 		case isFirstRound || !isKnown:
 			anyAge = append(anyAge, repliesTo(id), idKey("Message-ID", id))
 		case link.Earliest().IsZero():
@@ -173,6 +179,15 @@ func keysFor(ids []string, known []thread.Link, isFirstRound bool) query.Expr {
 	// No reply arrives long before its parent was written, and a date spares the server reading older headers.
 	since := query.SinceKey{Day: earliest.Add(-clockError).UTC().Truncate(24 * time.Hour)}
 	return query.Simplify(append(anyAge, query.And{since, later}))
+}
+
+// sameIndex asks for the topic too, since a server that matches whole words finds no part of an index.
+func sameIndex(link thread.Link) query.Expr {
+	keys := query.Or{idKey("Thread-Index", strings.TrimPrefix(link.Index, thread.IndexMark))}
+	if link.Topic != "" && query.IsASCII(link.Topic) {
+		keys = append(keys, idKey("Thread-Topic", link.Topic))
+	}
+	return keys
 }
 
 func repliesTo(id string) query.Expr {
@@ -194,7 +209,7 @@ func headerSearchWorks(answers []*folderSearch, start thread.Link, isFirstRound 
 // findsReplies reports whether the server can be trusted to find a reply by its parent's id.
 func findsReplies(ctx context.Context, run *Run, home InFolder, members []thread.Link, asked map[string]bool) bool {
 	server := run.Account.Server
-	wasFoundAsReply := func(link thread.Link) bool { return !asked[link.ID] }
+	wasFoundAsReply := func(link thread.Link) bool { return !asked[link.ID] && link.Index == "" }
 	if slices.ContainsFunc(members[1:], wasFoundAsReply) {
 		server.NoteHas(query.FindsReplies)
 	}
@@ -247,24 +262,27 @@ func readLinks(ctx context.Context, run *Run, trail Trail, wanted Set) (Trail, [
 func missesReplies(ctx context.Context, run *Run, home InFolder, start thread.Link) bool {
 	ctx, cancel := run.Step(ctx)
 	defer cancel()
-	byParent := func(link thread.Link) query.Expr {
-		if len(link.Ancestors) == 0 || !query.IsASCII(link.Ancestors[0]) {
-			return nil
-		}
-		return repliesTo(link.Ancestors[0])
-	}
 	var heard testimony
 	if keys := byParent(start); keys != nil {
 		heard = hear(ctx, run, []imapread.Query{home.witness(start.UID, keys)})
 	} else {
 		home.UIDs = neighbours(start.UID)
-		heard = tryWitnesses(ctx, run, Set{home}, witnessing{
-			fields: thread.Fields,
-			keys:   func(row imapread.Row) query.Expr { return byParent(linkOf(home.Folder.Name, row)) },
-		})
+		heard = tryWitnesses(ctx, run, Set{home}, parentID)
 	}
 	heard.record(run.Account.Server, query.FindsReplies)
 	return heard.found == 0 && !heard.isFruitless()
+}
+
+var parentID = witnessing{
+	fields: thread.Fields,
+	keys:   func(row imapread.Row) query.Expr { return byParent(linkOf("", row)) },
+}
+
+func byParent(link thread.Link) query.Expr {
+	if len(link.Ancestors) == 0 || !query.IsASCII(link.Ancestors[0]) {
+		return nil
+	}
+	return repliesTo(link.Ancestors[0])
 }
 
 func neighbours(uid uint32) (around []uint32) {

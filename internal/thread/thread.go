@@ -13,7 +13,14 @@ import (
 )
 
 // Fields are the header fields that NewLink reads.
-var Fields = []string{"Message-ID", "In-Reply-To", "References", "Date"}
+var Fields = []string{"Message-ID", "In-Reply-To", "References", "Date", "Subject", "Thread-Index", "Thread-Topic"}
+
+// IndexMark starts an id that was made of a Thread-Index. No Message-ID holds a space.
+const IndexMark = "index "
+
+// indexChars of a Thread-Index are the same throughout a conversation: its first 22 bytes are, and 21 of them make
+// whole characters of base64 ([MS-OXOMSG] §2.2.1.3).
+const indexChars = 28
 
 // Link is what ties one message into a conversation.
 type Link struct {
@@ -22,16 +29,23 @@ type Link struct {
 
 	ID             string   // without its angle brackets; "" if the message has none
 	Ancestors      []string // the root first, the parent last
+	Index, Topic   string   // Outlook's id and subject for the whole conversation; "" if there are none
+	Subject        string
 	Sent, Received time.Time
+	size           int
 }
 
 // NewLink reads a link from a message's header.
-func NewLink(folder string, uid uint32, header message.Header, received time.Time) Link {
-	link := Link{Folder: folder, UID: uid, Sent: message.ParseDate(header.Get("Date")), Received: received.UTC()}
+func NewLink(folder string, uid uint32, header message.Header, metadata message.Metadata) Link {
+	link := Link{Folder: folder, UID: uid, Received: metadata.Received.UTC(), size: metadata.Size}
+	link.Subject, link.Sent = header.Text("Subject"), message.ParseDate(header.Get("Date"))
 	if ids := bareIDs(header, "Message-ID"); len(ids) > 0 {
 		link.ID = ids[0]
 	}
 	link.Ancestors = append(bareIDs(header, "References"), bareIDs(header, "In-Reply-To")...)
+	if index := header.Text("Thread-Index"); len(index) >= indexChars {
+		link.Index, link.Topic = IndexMark+index[:indexChars], header.Text("Thread-Topic")
+	}
 	return link
 }
 
@@ -43,55 +57,98 @@ func bareIDs(header message.Header, field string) []string {
 	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }
 
-// IDs returns the message's own id, and then its ancestors'.
+// IDs returns the message's own id, then its ancestors', and then its index.
 func (l Link) IDs() []string {
-	if l.ID == "" {
-		return l.Ancestors
-	}
-	return append([]string{l.ID}, l.Ancestors...)
+	ids := slices.Concat([]string{l.ID}, l.Ancestors, []string{l.Index})
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }
 
-// Around returns the first link, and the others that shared ids tie to it, however indirectly.
-func Around(links []Link) []Link {
-	holders := map[string][]int{} // of each id, as indexes into links
+// ties finds the links that shared ids tie together, however indirectly.
+type ties struct {
+	links   []Link
+	holders map[string][]int // of each id, as indexes into links
+	taken   []bool
+}
+
+func newTies(links []Link) ties {
+	t := ties{links: links, holders: map[string][]int{}, taken: make([]bool, len(links))}
 	for i, link := range links {
 		for _, id := range link.IDs() {
-			holders[id] = append(holders[id], i)
+			t.holders[id] = append(t.holders[id], i)
 		}
 	}
-	members := []Link{links[0]}
-	taken := map[int]bool{0: true}
+	return t
+}
+
+// take returns the indexes of a link and of those that are tied to it.
+func (t ties) take(first int) []int {
+	members := []int{first}
+	t.taken[first] = true
 	for next := 0; next < len(members); next++ {
-		for _, id := range members[next].IDs() {
-			for _, i := range holders[id] {
-				if !taken[i] {
-					taken[i] = true
-					members = append(members, links[i])
+		for _, id := range t.links[members[next]].IDs() {
+			for _, i := range t.holders[id] {
+				if !t.taken[i] {
+					t.taken[i] = true
+					members = append(members, i)
 				}
 			}
-			delete(holders, id)
+			delete(t.holders, id)
 		}
 	}
 	return members
 }
 
-// InOrder returns the members oldest first. A message that several folders hold is kept only under the folder
-// with the lowest rank.
+// Around returns the first link, and the others that are tied to it.
+func Around(links []Link) (members []Link) {
+	for _, i := range newTies(links).take(0) {
+		members = append(members, links[i])
+	}
+	return members
+}
+
+// InOrder returns the members oldest first. Of the copies of one message, only the first in the folder with the
+// lowest rank is kept.
 func InOrder(members []Link, rank func(folder string) int) []Link {
 	members = slices.Clone(members)
-	slices.SortFunc(members, func(a, b Link) int {
-		return cmp.Or(rank(a.Folder)-rank(b.Folder), strings.Compare(a.Folder, b.Folder), cmp.Compare(a.UID, b.UID))
-	})
-	keptUnder := map[string]string{}
+	slices.SortFunc(members, func(a, b Link) int { return byRank(a, b, rank) })
+	seen := copies{}
 	members = slices.DeleteFunc(members, func(link Link) bool {
-		key := link.Identity()
-		keptUnder[key] = cmp.Or(keptUnder[key], link.Folder)
-		return keptUnder[key] != link.Folder
+		_, isCopy := seen.original(link, 0)
+		return isCopy
 	})
 	slices.SortStableFunc(members, func(a, b Link) int {
 		return cmp.Or(a.date().Compare(b.date()), len(a.Ancestors)-len(b.Ancestors))
 	})
 	return members
+}
+
+// copies holds the links that have been kept, by their identity.
+type copies map[string][]keptLink
+
+type keptLink struct {
+	Link
+	place int
+}
+
+// original returns the place of the link that another is a copy of, or else keeps that one at the given place.
+func (c copies) original(link Link, place int) (_ int, isCopy bool) {
+	for _, kept := range c[link.Identity()] {
+		if kept.Folder != link.Folder || isDeliveredTwice(kept.Link, link) {
+			return kept.place, true
+		}
+	}
+	c[link.Identity()] = append(c[link.Identity()], keptLink{link, place})
+	return place, false
+}
+
+// isDeliveredTwice compares two messages of one folder that share an id and a date. Programs that send alerts give
+// those to different messages too, but write no replies. A reply's size may differ with its route.
+func isDeliveredTwice(a, b Link) bool {
+	return a.Subject == b.Subject && (a.size == b.size || len(a.Ancestors) > 0)
+}
+
+func byRank(a, b Link, rank func(folder string) int) int {
+	return cmp.Or(rank(a.Folder)-rank(b.Folder), strings.Compare(a.Folder, b.Folder), cmp.Compare(a.UID, b.UID))
 }
 
 // Earliest returns the earlier of the message's two dates, or zero if one is unknown.
@@ -106,8 +163,8 @@ func (l Link) date() time.Time { return cmp.Or(l.Sent, l.Received) }
 
 // Identity is the same for the copies of one message.
 func (l Link) Identity() string {
-	if l.ID == "" { // its links and its second of arrival are all that tell it apart
-		return fmt.Sprint(l.Ancestors, l.Received.Unix())
+	if l.ID == "" { // its links, its size and its second of arrival are all that tell it apart
+		return fmt.Sprint(l.Ancestors, l.size, l.Received.Unix())
 	}
 	return fmt.Sprint(l.ID, " ", l.Sent.Unix())
 }

@@ -14,7 +14,9 @@ func countMessagesTool() tool {
 		name:  countMessagesName,
 		title: "Count mail",
 		description: "Counts all matching messages exactly, with unread, in groups: largest first, months newest first. " +
-			`For "who writes most?" set group_by=sender and folder=inbox, or the user's own sent mail counts too.`,
+			"People come with their name and latest message. Who writes most: group_by=sender, folder=inbox. " +
+			"Whom the user writes to: recipient, folder=sent. Someone's address: sender, query=from:name -is:bulk. " +
+			"Newsletters: sender, query=is:bulk.",
 		arguments: aboutFilter.with(about{
 			"unique":   aboutUnique,
 			"group_by": "Default folder.",
@@ -27,7 +29,7 @@ func countMessagesTool() tool {
 type countArguments struct {
 	filterArguments
 	Unique  *bool  `json:"unique,omitempty"`
-	GroupBy string `json:"group_by,omitempty" enum:"folder sender domain month"`
+	GroupBy string `json:"group_by,omitempty" enum:"folder sender recipient domain month"`
 	Limit   *int   `json:"limit,omitempty"`
 	placeArguments
 }
@@ -41,9 +43,12 @@ type countResult struct {
 }
 
 type group struct {
-	Key    string `json:"key"`
-	Count  int    `json:"count"`
-	Unread int    `json:"unread"`
+	Key    string         `json:"key"`
+	Count  int            `json:"count"`
+	Unread int            `json:"unread"`
+	Name   string         `json:"name,omitempty"`
+	LastAt string         `json:"last_at,omitempty"`
+	Latest *briefIdentity `json:"latest,omitempty"`
 }
 
 func (s *Server) countMessages(ctx context.Context, args countArguments) (r reply[countResult], err error) {
@@ -68,7 +73,10 @@ func (s *Server) countMessages(ctx context.Context, args countArguments) (r repl
 
 	groups := make([]group, len(tally.Groups))
 	for i, g := range tally.Groups {
-		groups[i] = group{g.Key, g.Count, g.Unread}
+		groups[i] = group{Key: g.Key, Count: g.Count, Unread: g.Unread, Name: g.Name, LastAt: s.inZone(g.LastAt)}
+		if g.Latest.UID != 0 {
+			groups[i].Latest = new(s.briefIdentity(identity{g.Account, ref(g.Latest)}))
+		}
 	}
 	whole := countResult{Total: tally.Total, coverage: coverageOf(tally.Coverage), TotalGroups: tally.TotalGroups}
 	return fitList(s, len(groups), func(n int, d detail) reply[countResult] {

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"mcp-mail/internal/account"
+	"mcp-mail/internal/mailbox"
 )
 
 const (
@@ -16,13 +17,16 @@ func getMessageTool() tool {
 	return define(manual{
 		name:  getMessageName,
 		title: "Read a message",
-		description: "Reads one message: headers, text as Markdown, and the list of attachments. It stays unread. " +
+		description: "Reads one message: headers, text as Markdown, the list of attachments, and without brief a " +
+			"newsletter's unsubscribe addresses. It stays unread. " +
 			"For an attachment's content use read_attachment.",
 		arguments: aboutAccount.with(about{
 			"max_chars":         "Default 20000.",
 			"body_offset":       "From next_body_offset.",
 			"strip_quotes":      "Leave out quoted history and signature.",
 			"attachment_offset": "From next_attachment_offset.",
+			"all_headers":       "Add every header field.",
+			"brief":             aboutBrief,
 		}),
 	}, (*Server).getMessage)
 }
@@ -33,6 +37,8 @@ type getMessageArguments struct {
 	BodyOffset       int  `json:"body_offset,omitempty"`
 	StripQuotes      bool `json:"strip_quotes,omitempty"`
 	AttachmentOffset int  `json:"attachment_offset,omitempty"`
+	AllHeaders       bool `json:"all_headers,omitempty"`
+	Brief            bool `json:"brief,omitempty"`
 }
 
 type messageResult struct {
@@ -42,27 +48,42 @@ type messageResult struct {
 	Message     shownMessage `json:"message"`
 }
 
-func (s *Server) getMessage(ctx context.Context, args getMessageArguments) (r reply[messageResult], err error) {
+type briefMessageResult struct {
+	Message briefMessage `json:"message"`
+}
+
+type messageReply = reply[fullOrBrief[messageResult, briefMessageResult]]
+
+func (s *Server) getMessage(ctx context.Context, args getMessageArguments) (r messageReply, err error) {
 	maxChars, err := s.maxChars(args.MaxChars)
 	if err != nil {
 		return r, err
 	}
-	messages, err := s.mail.Messages(ctx, args.Account, []account.Ref{args.inAccount()}, args.StripQuotes)
+	how := mailbox.Reading{StripQuotes: args.StripQuotes, AllHeaders: args.AllHeaders}
+	messages, err := s.mail.Messages(ctx, args.Account, []account.Ref{args.inAccount()}, how)
 	if err != nil {
 		return r, err
 	}
 	if messages[0].Err != nil {
 		return r, messages[0].Err
 	}
-	m := messageOf(messages[0])
+	m := s.messageOf(messages[0], args.Brief)
+	if args.AllHeaders {
+		for _, f := range messages[0].Header {
+			m.Headers = append(m.Headers, headerField{f.Name, f.Text()})
+		}
+	}
 	m.Markdown, err = textFrom(m.Markdown, "body_offset", args.BodyOffset)
 	if err != nil {
 		return r, err
 	}
 	m.Attachments = m.Attachments[min(args.AttachmentOffset, len(m.Attachments)):]
-	return fitMessage(s, len(m.Attachments), maxChars, func(d detail) reply[messageResult] {
+	return fitMessage(s, len(m.Attachments), maxChars, func(d detail) messageReply {
 		short, next := shortMessage(m, args, d)
-		return untrusted(messageResult{m.Account, m.Folder, m.UIDValidity, short}, next)
+		full := messageResult{m.Account, m.Folder, m.UIDValidity, short}
+		return untrusted(shaped(full, args.Brief, func(full messageResult) briefMessageResult {
+			return briefMessageResult{s.briefMessage(full.Message)}
+		}), next)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"mcp-mail/internal/account"
+	"mcp-mail/internal/mailbox"
 )
 
 const (
@@ -22,6 +23,7 @@ func getMessagesTool() tool {
 			"messages":     "Up to 20.",
 			"max_chars":    "For each message; default 20000.",
 			"strip_quotes": "Leave out quoted history and signatures.",
+			"brief":        aboutBrief,
 		}),
 	}, (*Server).getMessages)
 }
@@ -31,6 +33,7 @@ type getMessagesArguments struct {
 	Messages    []listedRef `json:"messages"`
 	MaxChars    *int        `json:"max_chars,omitempty"`
 	StripQuotes bool        `json:"strip_quotes,omitempty"`
+	Brief       bool        `json:"brief,omitempty"`
 }
 
 // listedRef takes an account too, since models copy a search hit's whole identity.
@@ -43,7 +46,13 @@ type messageList struct {
 	Messages []listedMessage `json:"messages"`
 }
 
-func (s *Server) getMessages(ctx context.Context, args getMessagesArguments) (r reply[messageList], err error) {
+type briefMessageList struct {
+	Messages []briefMessage `json:"messages"`
+}
+
+type messagesReply = reply[fullOrBrief[messageList, briefMessageList]]
+
+func (s *Server) getMessages(ctx context.Context, args getMessagesArguments) (r messagesReply, err error) {
 	maxChars, err := s.maxChars(args.MaxChars)
 	if err != nil {
 		return r, err
@@ -53,23 +62,26 @@ func (s *Server) getMessages(ctx context.Context, args getMessagesArguments) (r 
 		return r, err
 	}
 	args.Account = accountName
-	read, err := s.mail.Messages(ctx, accountName, refs, args.StripQuotes)
+	read, err := s.mail.Messages(ctx, accountName, refs, mailbox.Reading{StripQuotes: args.StripQuotes})
 	if err != nil {
 		return r, err
 	}
 
 	messages := make([]shownMessage, len(read))
 	for i, m := range read {
-		messages[i] = messageOf(m)
+		messages[i] = s.messageOf(m, args.Brief)
 	}
-	return fitBodies(s, len(messages), maxChars, func(n int, d detail) reply[messageList] {
+	return fitBodies(s, len(messages), maxChars, func(n int, d detail) messagesReply {
 		var list messageList
 		for _, m := range messages[:n] {
-			list.Messages = append(list.Messages, listed(m, args.StripQuotes, d))
+			list.Messages = append(list.Messages, listed(m, args.StripQuotes, args.Brief, d))
 		}
 		next := args
 		next.Messages = args.Messages[n:]
-		return untrusted(list, callIf(n < len(messages), getMessagesName, next))
+		result := shaped(list, args.Brief, func(full messageList) briefMessageList {
+			return briefMessageList{s.briefList(full.Messages)}
+		})
+		return untrusted(result, callIf(n < len(messages), getMessagesName, next))
 	})
 }
 

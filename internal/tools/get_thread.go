@@ -19,6 +19,7 @@ func getThreadTool() tool {
 			"bodies":      "Add each message's text, without quotes, and its attachments.",
 			"limit":       "Default 50; the newest are kept.",
 			"offset":      "Skips that many of the newest.",
+			"brief":       aboutBrief,
 			"cursor":      aboutCursor,
 		}),
 	}, (*Server).getThread)
@@ -29,6 +30,7 @@ type threadArguments struct {
 	AllFolders *bool `json:"all_folders,omitempty"`
 	Bodies     bool  `json:"bodies,omitempty"`
 	Limit      *int  `json:"limit,omitempty"`
+	Brief      bool  `json:"brief,omitempty"`
 	placeArguments
 }
 
@@ -44,13 +46,31 @@ type threadResult struct {
 	Messages []listedMessage `json:"messages"`
 }
 
-func (s *Server) getThread(ctx context.Context, args threadArguments) (r reply[threadResult], err error) {
+type briefThread struct {
+	Total         int  `json:"total"`
+	ScanTruncated bool `json:"scan_truncated,omitempty"`
+	Truncated     bool `json:"truncated,omitempty"`
+	NextOffset    *int `json:"next_offset,omitempty"`
+	briefCoverage
+	Messages []briefMessage `json:"messages"`
+}
+
+type threadReply = reply[fullOrBrief[threadResult, briefThread]]
+
+func (s *Server) briefThread(full threadResult) briefThread {
+	messages := s.briefList(full.Messages)
+	return briefThread{
+		full.Total, full.ScanTruncated, full.Truncated, full.NextOffset, briefCoverage(full.coverage), messages,
+	}
+}
+
+func (s *Server) getThread(ctx context.Context, args threadArguments) (r threadReply, err error) {
 	limit, err := s.limit(args.Limit, 50)
 	if err != nil {
 		return r, err
 	}
 	question := args
-	question.Bodies, question.Limit, question.placeArguments = false, nil, placeArguments{}
+	question.Bodies, question.Brief, question.Limit, question.placeArguments = false, false, nil, placeArguments{}
 	position, err := s.position(question, args.placeArguments)
 	if err != nil {
 		return r, err
@@ -76,17 +96,17 @@ func (s *Server) getThread(ctx context.Context, args threadArguments) (r reply[t
 	}
 	members := make([]shownMessage, len(thread.Members))
 	for i, member := range thread.Members {
-		members[i] = messageOf(member.Message)
+		members[i] = s.messageOf(member.Message, args.Brief)
 		members[i].furtherHeaders = nil // References would repeat the thread in every message
 	}
 	maxChars := min(defaultMaxChars, s.settings.MaxTextLength)
-	return fitBodies(s, len(members), maxChars, func(n int, d detail) reply[threadResult] {
+	return fitBodies(s, len(members), maxChars, func(n int, d detail) threadReply {
 		result := whole
 		result.coverage = s.shortCoverage(whole.coverage, d)
 		older := len(members) - n // they are left for the next call
 		result.Messages = make([]listedMessage, n)
 		for i, member := range members[older:] {
-			result.Messages[i] = listed(member, true, d)
+			result.Messages[i] = listed(member, true, args.Brief, d)
 		}
 		nextOffset := thread.NextOffset
 		if older > 0 {
@@ -94,6 +114,6 @@ func (s *Server) getThread(ctx context.Context, args threadArguments) (r reply[t
 		}
 		result.Truncated, result.NextOffset = nextOffset > 0, orNull(nextOffset)
 		next, again := following(getThreadName, args, position, n, nextOffset, thread.CanResume)
-		return untrusted(result, next).withResume(again)
+		return untrusted(shaped(result, args.Brief, s.briefThread), next).withResume(again)
 	})
 }

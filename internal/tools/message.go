@@ -1,7 +1,9 @@
 package tools
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"mcp-mail/internal/failure"
@@ -24,6 +26,15 @@ type furtherHeaders struct {
 	ReplyTo        string          `json:"reply_to"`
 	References     []string        `json:"references"`
 	Authentication *authentication `json:"authentication"`
+	DeliveredTo    string          `json:"delivered_to,omitempty"`
+	ListID         string          `json:"list_id,omitempty"`
+	Unsubscribe    []string        `json:"unsubscribe,omitempty"`
+	Headers        []headerField   `json:"headers,omitempty"`
+}
+
+type headerField struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 type authentication struct {
@@ -43,6 +54,10 @@ type content struct {
 	Encrypted            bool         `json:"encrypted,omitempty"`
 	Attachments          []attachment `json:"attachments"`
 	NextAttachmentOffset *int         `json:"next_attachment_offset,omitempty"`
+	Event                *event       `json:"event,omitempty"`
+
+	linksShortened int
+	whole          string // see mailbox.Content.Whole
 }
 
 // attachment converts from mailbox.Attachment.
@@ -55,7 +70,7 @@ type attachment struct {
 }
 
 // messageOf returns a message whole. shortMessage cuts it to size.
-func messageOf(m mailbox.Message) shownMessage {
+func (s *Server) messageOf(m mailbox.Message, isBrief bool) shownMessage {
 	shown := shownMessage{identity: identityOf(m.Summary)}
 	if m.Err != nil {
 		shown.Error = failure.From(m.Err).Error()
@@ -64,12 +79,22 @@ func messageOf(m mailbox.Message) shownMessage {
 	shown.summary = new(summaryOf(m.Summary))
 	if m.Content != nil {
 		shown.furtherHeaders, shown.content = furtherHeadersOf(m.Header), contentOf(m.Content)
+		shown.Event = s.eventOf(m.Content.Event)
+	}
+	if m.Content != nil && isBrief {
+		shown.Markdown, shown.linksShortened = withShortLinks(shown.Markdown)
+		shown.whole, _ = withShortLinks(shown.whole)
 	}
 	return shown
 }
 
 func furtherHeadersOf(header message.Header) *furtherHeaders {
-	shown := &furtherHeaders{ReplyTo: header.Addresses("Reply-To")}
+	shown := &furtherHeaders{
+		ReplyTo:     header.Addresses("Reply-To"),
+		DeliveredTo: cmp.Or(header.Addresses("Delivered-To"), header.Addresses("X-Original-To")),
+		ListID:      header.Text("List-Id"),
+		Unsubscribe: header.Unsubscribe(),
+	}
 	for _, id := range header.IDs("References") {
 		shown.References = append(shown.References, sanitize.Line(id))
 	}
@@ -88,10 +113,12 @@ func contentOf(c *mailbox.Content) *content {
 		Encrypted:          c.Encrypted,
 		Attachments:        []attachment{},
 	}
+	notes := c.Notes
 	if c.Shortened {
-		shown.BodyNote = "The message is past a limit (max_message_bytes, or the limits on its structure), " +
-			"so its end, and maybe attachments, are missing."
+		notes = append([]string{"The message is past a limit (max_message_bytes, or the limits on its structure), " +
+			"so its end, and maybe attachments, are missing."}, notes...)
 	}
+	shown.BodyNote, shown.whole = strings.Join(notes, " "), c.Whole
 	for _, a := range c.Attachments {
 		shown.Attachments = append(shown.Attachments, attachment(a))
 	}
@@ -105,7 +132,10 @@ func shortMessage(m shownMessage, from getMessageArguments, d detail) (shownMess
 	if m.furtherHeaders != nil {
 		m.furtherHeaders = new(*m.furtherHeaders)
 		clip.text(&m.ReplyTo)
-		m.References = clip.list(m.References)
+		clip.text(&m.DeliveredTo)
+		clip.text(&m.ListID)
+		m.References, m.Unsubscribe = clip.list(m.References), clip.list(m.Unsubscribe)
+		m.Headers = clip.headers(m.Headers)
 	}
 	if m.summary != nil {
 		m.summary = new(clip.summary(*m.summary))
@@ -114,6 +144,7 @@ func shortMessage(m shownMessage, from getMessageArguments, d detail) (shownMess
 		return m, nil
 	}
 	m.content = new(*m.content)
+	m.Event = clip.event(m.Event)
 	next := from
 
 	next.AttachmentOffset = 0
@@ -129,10 +160,34 @@ func shortMessage(m shownMessage, from getMessageArguments, d detail) (shownMess
 	head, rest := cutChars(m.Markdown, d.bodyChars)
 	m.Markdown = head
 	next.BodyOffset += utf8.RuneCountInString(head)
+	if m.whole != "" { // get_message has only the whole text, so it goes on from where the two part
+		next.StripQuotes, next.BodyOffset = false, sharedChars(head, m.whole)
+	}
 	if rest != "" {
 		m.BodyTruncated, m.NextBodyOffset = true, &next.BodyOffset
 	}
 	return m, callIf(rest != "" || m.NextAttachmentOffset != nil, getMessageName, next)
+}
+
+func sharedChars(a, b string) int {
+	length := 0
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return utf8.RuneCountInString(strings.ToValidUTF8(a[:length], ""))
+}
+
+// headers keeps as many of the first fields as one field has room for.
+func (c *clipper) headers(fields []headerField) []headerField {
+	left := c.chars
+	for i, f := range fields {
+		left -= len(f.Name) + len(f.Value)
+		if left < 0 {
+			c.clipped = true
+			return fields[:i]
+		}
+	}
+	return fields
 }
 
 func shortAttachment(a attachment, d detail) attachment {
@@ -148,8 +203,8 @@ type listedMessage struct {
 	NextCall *toolCall `json:"next_call,omitempty"`
 }
 
-func listed(m shownMessage, stripQuotes bool, d detail) listedMessage {
-	from := getMessageArguments{StripQuotes: stripQuotes}
+func listed(m shownMessage, stripQuotes, isBrief bool, d detail) listedMessage {
+	from := getMessageArguments{StripQuotes: stripQuotes, Brief: isBrief}
 	from.Account, from.ref = m.Account, m.ref
 	short, next := shortMessage(m, from, d)
 	return listedMessage{short, next}

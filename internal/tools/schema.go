@@ -86,6 +86,10 @@ func inputSchema(t reflect.Type, descriptions about) *schema {
 func outputSchema(t reflect.Type) *schema { return schemaOf(t, true) }
 
 func schemaOf(t reflect.Type, nullable bool) *schema {
+	if twofold, is := reflect.Zero(t).Interface().(twoShapes); is && t.Kind() == reflect.Struct {
+		full, brief := twofold.shapes()
+		return either(schemaOf(full, nullable), schemaOf(brief, nullable))
+	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		s := schemaOf(t.Elem(), nullable)
@@ -115,4 +119,26 @@ func schemaOf(t reflect.Type, nullable bool) *schema {
 	default:
 		return &schema{Type: "object"}
 	}
+}
+
+// twoShapes is a result that can be full or brief.
+type twoShapes interface {
+	shapes() (full, brief reflect.Type)
+}
+
+// either widens a schema to admit what another does too.
+func either(s, other *schema) *schema {
+	if s.Items != nil {
+		s.Items = either(s.Items, other.Items)
+	}
+	for _, p := range other.Properties {
+		i := slices.IndexFunc(s.Properties, func(own property) bool { return own.name == p.name })
+		if i < 0 {
+			s.Properties = append(s.Properties, p)
+		} else {
+			s.Properties[i].schema = either(s.Properties[i].schema, p.schema)
+		}
+	}
+	s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return !slices.Contains(other.Required, name) })
+	return s
 }

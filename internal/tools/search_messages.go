@@ -27,9 +27,11 @@ func searchMessagesTool() tool {
 			"unique":     aboutUnique,
 			"sort_by":    "Default received_at.",
 			"sort_order": "Default desc: newest or largest first.",
-			"preview":    "Add about 200 characters of text and attachment_names (in index order, from 0).",
-			"limit":      "Default 20.",
-			"cursor":     aboutCursor,
+			"preview": "Add 200 characters of text (at the match), attachment_names (from index 0), and an " +
+				"invitation's event.",
+			"limit":  "Default 20.",
+			"brief":  aboutBrief,
+			"cursor": aboutCursor,
 		}),
 	}, (*Server).searchMessages)
 }
@@ -41,6 +43,7 @@ type searchArguments struct {
 	SortOrder string `json:"sort_order,omitempty" enum:"desc asc"`
 	Preview   bool   `json:"preview,omitempty"`
 	Limit     *int   `json:"limit,omitempty"`
+	Brief     bool   `json:"brief,omitempty"`
 	placeArguments
 }
 
@@ -62,6 +65,36 @@ type searchResult struct {
 	Messages []hit `json:"messages"`
 }
 
+type briefSearch struct {
+	Now          string `json:"now"`
+	Total        int    `json:"total"`
+	TotalExact   *bool  `json:"total_exact,omitempty"`
+	NextOffset   *int   `json:"next_offset,omitempty"`
+	SortComplete *bool  `json:"sort_complete,omitempty"`
+	SortNote     string `json:"sort_note,omitempty"`
+	briefCoverage
+	Messages []briefMessage `json:"messages"`
+}
+
+type searchReply = reply[fullOrBrief[searchResult, briefSearch]]
+
+func (s *Server) briefSearch(full searchResult) briefSearch {
+	brief := briefSearch{
+		Now:           full.Now,
+		Total:         full.Total,
+		TotalExact:    unlessTrue(full.TotalExact),
+		NextOffset:    full.NextOffset,
+		SortComplete:  unlessTrue(full.SortComplete),
+		SortNote:      full.SortNote,
+		briefCoverage: briefCoverage(full.coverage),
+		Messages:      make([]briefMessage, len(full.Messages)),
+	}
+	for i, h := range full.Messages {
+		brief.Messages[i] = s.briefHit(h)
+	}
+	return brief
+}
+
 type hit struct {
 	identity
 	summary
@@ -72,11 +105,12 @@ type preview struct {
 	Text            string   `json:"preview"`
 	AttachmentNames []string `json:"attachment_names"`
 	Note            string   `json:"preview_note,omitempty"`
+	Event           *event   `json:"event,omitempty"`
 }
 
-func (s *Server) searchMessages(ctx context.Context, args searchArguments) (r reply[searchResult], err error) {
+func (s *Server) searchMessages(ctx context.Context, args searchArguments) (r searchReply, err error) {
 	question := args
-	question.Preview, question.Limit, question.placeArguments = false, nil, placeArguments{}
+	question.Preview, question.Brief, question.Limit, question.placeArguments = false, false, nil, placeArguments{}
 	position, err := s.position(question, args.placeArguments)
 	if err != nil {
 		return r, err
@@ -89,10 +123,10 @@ func (s *Server) searchMessages(ctx context.Context, args searchArguments) (r re
 	if err != nil {
 		return r, err
 	}
-	whole := searchResultOf(page, request)
+	whole := s.searchResultOf(page, request)
 	whole.Offset = position.Offset()
 	whole.Now = s.now().Format(time.RFC3339)
-	return fitList(s, len(whole.Messages), func(n int, d detail) reply[searchResult] {
+	return fitList(s, len(whole.Messages), func(n int, d detail) searchReply {
 		result := whole
 		result.coverage = s.shortCoverage(whole.coverage, d)
 		result.FoldersQueried, _ = shortList(s, whole.FoldersQueried, d, 0)
@@ -107,7 +141,7 @@ func (s *Server) searchMessages(ctx context.Context, args searchArguments) (r re
 		}
 		result.NextOffset = orNull(nextOffset)
 		next, again := following(searchMessagesName, args, position, n, nextOffset, page.CanResume)
-		return untrusted(result, next).withResume(again)
+		return untrusted(shaped(result, args.Brief, s.briefSearch), next).withResume(again)
 	})
 }
 
@@ -123,7 +157,7 @@ func (s *Server) searchRequest(args searchArguments, position *mailbox.Position)
 	}, cmp.Or(limitErr, filterErr)
 }
 
-func searchResultOf(page mailbox.Page, request mailbox.Search) searchResult {
+func (s *Server) searchResultOf(page mailbox.Page, request mailbox.Search) searchResult {
 	result := searchResult{
 		Account:        orNull(page.Account),
 		Folder:         orNull(page.Folder),
@@ -142,7 +176,11 @@ func searchResultOf(page mailbox.Page, request mailbox.Search) searchResult {
 		result.SortNote = "max_scan_messages was reached: messages whose dates were not read come last."
 	}
 	for _, h := range page.Hits {
-		result.Messages = append(result.Messages, hit{identityOf(h.Summary), summaryOf(h.Summary), (*preview)(h.Preview)})
+		shown := hit{identity: identityOf(h.Summary), summary: summaryOf(h.Summary)}
+		if p := h.Preview; p != nil {
+			shown.preview = &preview{p.Text, p.AttachmentNames, p.Note, s.eventOf(p.Event)}
+		}
+		result.Messages = append(result.Messages, shown)
 	}
 	return result
 }
@@ -155,6 +193,7 @@ func shortHit(h hit, d detail) hit {
 	}
 	short := *h.preview
 	clip.text(&short.Text)
+	short.Event = clip.event(short.Event)
 	short.AttachmentNames = clip.list(h.AttachmentNames)
 	if more := len(h.AttachmentNames) - len(short.AttachmentNames); more > 0 {
 		short.AttachmentNames = append(short.AttachmentNames, fmt.Sprintf("(%d more: get_message lists them)", more))

@@ -34,6 +34,7 @@ type summary struct {
 	From             string   `json:"from"`
 	To               string   `json:"to"`
 	Cc               string   `json:"cc"`
+	Bcc              string   `json:"bcc,omitempty"`
 	Date             string   `json:"date"`
 	SentAt           *string  `json:"sent_at"`
 	ReceivedAt       *string  `json:"received_at"`
@@ -41,6 +42,7 @@ type summary struct {
 	Seen             bool     `json:"seen"`
 	Flagged          bool     `json:"flagged"`
 	Important        bool     `json:"important"`
+	Bulk             bool     `json:"bulk,omitempty"`
 	SizeBytes        int      `json:"size_bytes"`
 	HeadersTruncated bool     `json:"headers_truncated,omitempty"`
 }
@@ -58,6 +60,8 @@ func summaryOf(m mailbox.Summary) summary {
 		Seen:       m.Has(message.Seen),
 		Flagged:    m.Has(message.Flagged),
 		Important:  m.Has(message.Flagged) || m.Has(message.Important),
+		Bcc:        m.Header.Addresses("Bcc"),
+		Bulk:       m.Header.IsBulk(),
 		SizeBytes:  m.Size,
 	}
 	for _, flag := range m.Flags {
@@ -76,7 +80,7 @@ func inUTC(t time.Time) *string {
 }
 
 func (c *clipper) summary(s summary) summary {
-	for _, field := range []*string{&s.MessageID, &s.Subject, &s.From, &s.To, &s.Cc, &s.Date} {
+	for _, field := range []*string{&s.MessageID, &s.Subject, &s.From, &s.To, &s.Cc, &s.Bcc, &s.Date} {
 		c.text(field)
 	}
 	s.Flags = c.list(s.Flags)

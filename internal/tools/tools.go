@@ -25,7 +25,9 @@ import (
 const PanicMessage = "a call panicked"
 
 const instructions = "Read-only access to the user's mail: nothing can be sent, moved, deleted or marked as read.\n" +
-	"Start with search_messages, whose query takes Gmail's syntax; preview=true often answers without a second call. " +
+	"Start with list_conversations for what is new and who owes a reply, and with search_messages to find a mail. " +
+	"query takes Gmail's syntax; preview=true often answers without a second call. " +
+	"Set brief=true unless you need whole links or exact headers. " +
 	"A message is named by the folder, uid and uidvalidity of a result.\n" +
 	"Read one with get_message, several with get_messages, a conversation with get_thread, " +
 	"and an attachment with read_attachment. For totals and top senders use count_messages.\n" +
@@ -69,6 +71,7 @@ func allTools() []tool {
 	return []tool{
 		listAccountsTool(),
 		listFoldersTool(),
+		listConversationsTool(),
 		searchMessagesTool(),
 		countMessagesTool(),
 		getMessageTool(),

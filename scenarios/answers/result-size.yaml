@@ -11,7 +11,7 @@ steps:
     with: {folder: INBOX, uid: 6, uidvalidity: 1001}
     expect: {message: {body_truncated: true}}
   - call: next
-    expect: {message: {markdown: {contains: [Unsubscribe], lacks: [What to sow]}}}
+    expect: {message: {markdown: {contains: [Ask the shed], lacks: [What to sow]}}}
   - call: get_thread
     with: {folder: INBOX, uid: 9, uidvalidity: 1001, all_folders: true, bodies: true}
     expect: {truncated: true, next_offset: 1, messages: [{uid: 9}]}

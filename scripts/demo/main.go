@@ -26,6 +26,9 @@ var questions = []struct {
 	text  string
 	calls []call
 }{
+	{"Who is waiting for my reply?", []call{
+		{"list_conversations", `{"awaiting": "me", "limit": 3}`, "{{range .conversations}}{{index .people 0}}: {{.subject}}\n            {{line .latest.preview 90}}\n{{end}}"},
+	}},
 	{"Where is my unread mail?", []call{
 		{"list_folders", `{"counts": true}`, `{{range .}}{{if ne .unread.String "0"}}{{.name}}: {{.unread}} of {{.messages}}` + "\n{{end}}{{end}}"},
 	}},

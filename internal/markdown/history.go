@@ -1,0 +1,182 @@
+package markdown
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// In a thread, history need not be guessed at: it is what earlier members hold. Programs wrap and mark up what they
+// quote, so texts are compared as runs of words.
+
+// runLength is how many words in a row must be held to tell a quote from chance.
+const runLength = 4
+
+// addedByPrograms is what differs between a text and a quote of it: the targets of links, and marks for pictures.
+var addedByPrograms = lazily(`\]\([^()\s]*\)|<(mailto|https?|tel):[^<>\s]*>|\[(cid|image)\b[^\]]*\]`)
+
+// History is the text of a thread's members so far.
+type History struct {
+	seed  maphash.Seed
+	runs  map[uint64]bool
+	lines map[uint64]bool // those that are shorter than a run
+}
+
+// NewHistory returns the history before a thread's first member.
+func NewHistory() *History {
+	return &History{seed: maphash.MakeSeed(), runs: map[uint64]bool{}, lines: map[uint64]bool{}}
+}
+
+// Next returns a member's body without its signature and the history that earlier members hold, and whether it had
+// any. It then adds the body to the history.
+func (h *History) Next(body string) (string, bool) {
+	if strings.Count(body, "\n") > maxStrippedLines {
+		return body, false
+	}
+	lines := readLines(body)
+	words := make([][]string, len(lines))
+	for i, l := range lines {
+		words[i] = wordsOf(l.bare)
+	}
+	kinds := kindsOf(lines)
+	kept := without(lines, h.markHeld(lines, words, kinds), kinds)
+	h.add(words)
+	return joined(body, lines, kept)
+}
+
+// wordsOf takes each symbol, and each character of a script without spaces, for a word.
+func wordsOf(text string) (words []string) {
+	var spaced strings.Builder
+	for _, r := range strings.ToLower(addedByPrograms().ReplaceAllString(text, " ")) {
+		switch {
+		case unicode.In(r, unicode.So, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+			spaced.WriteString(" " + string(r) + " ")
+		case unicode.In(r, unicode.L, unicode.M, unicode.N):
+			spaced.WriteRune(r)
+		default:
+			spaced.WriteByte(' ')
+		}
+	}
+	return strings.Fields(spaced.String())
+}
+
+func (h *History) hash(words []string) uint64 {
+	return maphash.String(h.seed, strings.Join(words, " "))
+}
+
+func (h *History) add(lines [][]string) {
+	for _, words := range lines {
+		if len(words) < runLength {
+			h.lines[h.hash(words)] = true
+		}
+	}
+	all := slices.Concat(lines...)
+	for i := 0; i+runLength <= len(all); i++ {
+		h.runs[h.hash(all[i:i+runLength])] = true
+	}
+}
+
+// holds reports whether earlier members have all the runs of some words.
+func (h *History) holds(words []string) bool {
+	for i := 0; i+runLength <= len(words); i++ {
+		if !h.runs[h.hash(words[i:i+runLength])] {
+			return false
+		}
+	}
+	return len(words) >= runLength
+}
+
+// lineKind says where in a body a line stands.
+type lineKind int
+
+const (
+	ownLine     lineKind = iota
+	introLine            // an attribution, or a header block
+	historyLine          // it has quote marks, or stands under a header block
+)
+
+func kindsOf(lines []line) []lineKind {
+	kinds := make([]lineKind, len(lines))
+	introduce := func(from, to int) {
+		for i := from; i < to; i++ {
+			kinds[i] = introLine
+		}
+	}
+	isUnmarked := false // history without quote marks has begun
+	for i := 0; i < len(lines); i++ {
+		if block := headerBlockAt(lines[i:]); block.length > 0 {
+			introduce(i, i+block.length)
+			isUnmarked, i = isUnmarked || !lines[i].quoted, i+block.length-1
+			continue
+		}
+		if lines[i].quoted || isUnmarked {
+			kinds[i] = historyLine
+		}
+		next := nextFilled(lines, i+1)
+		if lead := attributionLength(lines[:i+1]); lead > 0 && next < len(lines) {
+			introduce(i+1-lead, i+1)
+			isUnmarked = isUnmarked || !lines[next].quoted && lines[i].isStamped()
+		}
+	}
+	return kinds
+}
+
+// markHeld returns which lines of history earlier members hold. A short one could be a new answer such as "Yes", so
+// it must fit its neighbours too.
+func (h *History) markHeld(lines []line, words [][]string, kinds []lineKind) []bool {
+	held := make([]bool, len(lines))
+	all := slices.Concat(words...)
+	start, followsIntro := 0, false
+	for i, own := range words {
+		end := start + len(own)
+		switch {
+		case len(own) == 0:
+			continue
+		case kinds[i] != historyLine:
+		case len(own) >= runLength:
+			held[i] = h.holds(own)
+		case (lines[i].quoted || followsIntro) && h.lines[h.hash(own)]:
+			held[i] = true
+		default:
+			held[i] = h.holds(all[max(0, end-runLength):end]) || h.holds(all[start:min(len(all), start+runLength)])
+		}
+		start, followsIntro = end, kinds[i] == introLine
+	}
+	// What introduces a line, or is blank above it, goes if that line does.
+	goes := true
+	for i := range slices.Backward(lines) {
+		if kinds[i] == introLine || kinds[i] == historyLine && len(words[i]) == 0 {
+			held[i] = goes
+		} else if len(words[i]) > 0 {
+			goes = held[i]
+		}
+	}
+	return held
+}
+
+// without puts a gap in place of each stretch of held lines, and drops the signature.
+func without(lines []line, held []bool, kinds []lineKind) (kept []line) {
+	for i := 0; i < len(lines); i++ {
+		if !held[i] {
+			kept = append(kept, lines[i])
+			continue
+		}
+		last := i
+		for ; i < len(lines) && (held[i] || lines[i].blank()); i++ {
+			if held[i] && lines[i].bare != "" {
+				last = i
+			}
+		}
+		kept = append(trimGaps(kept), line{}, gap, line{})
+		// An answer that was typed into unmarked history keeps its question.
+		if i < len(lines) && kinds[i] == historyLine && !lines[i].quoted && kinds[last] == historyLine && len(wordsOf(lines[i].bare)) < runLength {
+			kept = append(kept, lines[last])
+		}
+		i--
+	}
+	if hasHistory := slices.ContainsFunc(kept, func(l line) bool { return l.is(labelledLine) && l.is(clockTime) }); hasHistory {
+		return trimGaps(kept)
+	}
+	return trimGaps(withoutSignature(kept))
+}

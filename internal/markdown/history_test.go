@@ -1,0 +1,45 @@
+package markdown
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestOnlyHeldHistoryGoes(t *testing.T) {
+	const first = "Hello Robin,\n\nCan you come on Tuesday at ten?\nYes\nDo you need a parking space there?\n\nKim"
+	for name, c := range map[string]struct{ body, want string }{
+		"rewrapped":   {"Fine.\n\n" + kimWrote + "> Hello Robin,\n>\n> Can you come on\n> Tuesday at\n> ten?", "Fine."},
+		"Outlook":     {"Fine.\n\n" + outlookHeader + first, "Fine."},
+		"any heading": {"Fine.\n\nKim Lee napisał:\n> Can you come on Tuesday at ten?", "Fine."},
+		"own repeat":  {"Can you come on Tuesday at ten?", "Can you come on Tuesday at ten?"},
+		"not held":    {"Fine.\n\n" + kimWrote + "> Bring the slides along.", "Fine.\n\n" + kimWrote + "> Bring the slides along."},
+		"answer in a line": {"Thanks\n\n" + outlookHeader + "Hello Robin,\n\nCan you come on Tuesday at ten? No",
+			"Thanks\n\n[…]\n\nCan you come on Tuesday at ten? No"},
+		"short answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\nYes\n\nKim",
+			"Thanks\n\n[…]\n\nDo you need a parking space there?\nYes\n\nKim"},
+		"a sign for an answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\n👍",
+			"Thanks\n\n[…]\n\nDo you need a parking space there?\n👍"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			history := NewHistory()
+			history.Next(first)
+			got, removed := history.Next(c.body)
+			assert.Equal(t, c.want, got)
+			assert.Equal(t, c.want != c.body, removed)
+		})
+	}
+}
+
+func TestHistoryIsKnownByItsForm(t *testing.T) {
+	for _, introduction := range []string{
+		"02.03.2026 09:14 пользователь \"Kim Lee\" <\nkim@example.test> написал:\n",
+		"W dniu 2 marca 2026 09:14 użytkownik Kim Lee <kim@example.test> napisał:\n",
+		"在 2026年3月2日，09:14，Kim Lee <kim@example.test> 写道：\n",
+		"Op 2 mrt. 2026 om 09:14 heeft Kim Lee <kim@example.test> het volgende geschreven:\n",
+	} {
+		assertStripped(t, answer, answer+"\n\n"+introduction+history, "Re: Visit")
+	}
+	block := "发件人：Kim Lee\n发送时间：2026年3月2日 09:14\n收件人：Robin Vale\n主题：Visit\n\nCan you come?"
+	assertStripped(t, answer, answer+"\n\n"+block, "答复: Visit")
+}

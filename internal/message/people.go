@@ -1,0 +1,104 @@
+package message
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Person is one entry of an address field.
+type Person struct {
+	Name    string // "" if the field gives none
+	Address string // in lower case
+}
+
+// addressEntry ends at a comma that is outside quotes.
+var addressEntry = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|[^,])+`)
+
+// PeopleIn returns the people in a decoded field.
+func PeopleIn(field string) (people []Person) {
+	name := ""
+	for _, entry := range addressEntry.FindAllString(field, -1) {
+		addresses := AddressesIn(entry)
+		if addresses == nil { // the first half of an unquoted "Nair, Priya <…>"
+			name = entry + ","
+			continue
+		}
+		if bracket := strings.LastIndexByte(entry, '<'); bracket >= 0 {
+			name += entry[:bracket]
+		} else {
+			name = ""
+		}
+		name = strings.ReplaceAll(strings.Trim(name, ` "',`), `\`, "")
+		for _, address := range addresses {
+			people = append(people, Person{name, address})
+		}
+		name = ""
+	}
+	return people
+}
+
+// Recipients returns the people in To, Cc and Bcc.
+func (h Header) Recipients() (people []Person) {
+	for _, field := range []string{"To", "Cc", "Bcc"} {
+		people = append(people, PeopleIn(h.Addresses(field))...)
+	}
+	return people
+}
+
+// Author returns the sender, with the address that Sender gives.
+func (h Header) Author() Person {
+	author := Person{Address: h.Sender()}
+	if people := PeopleIn(h.Addresses("From")); people != nil {
+		author.Name = people[0].Name
+	}
+	return author
+}
+
+var (
+	bounceSender     = regexp.MustCompile(`^(mailer-daemon|postmaster)(@|$)`)
+	noReplySender    = regexp.MustCompile(`^[^@]*(no|not|nt)[-_.]?reply`)
+	autoReplySubject = regexp.MustCompile(`(?i)^(auto(matic)?[- ]?(reply|response)|out of (the )?office( autoreply)?) ?:`)
+)
+
+// AutomaticFields are what IsAutomatic reads, beside BulkFields, From and Subject.
+var AutomaticFields = []string{"Content-Type", "X-Autoreply", "X-Autorespond"}
+
+// IsAutomatic reports whether the mail is bulk, an automatic reply, a bounce or a receipt.
+func (h Header) IsAutomatic() bool {
+	mediaType, _ := splitField(h.Get("Content-Type"))
+	precedence, _ := splitField(h.Get("Precedence"))
+	isAutoReply := precedence == "auto_reply" || h.Get("X-Autoreply") != "" || h.Get("X-Autorespond") != "" ||
+		autoReplySubject.MatchString(h.Text("Subject"))
+	return h.IsBulk() || isAutoReply || mediaType == "multipart/report" || bounceSender.MatchString(h.Sender())
+}
+
+// IsNoReply reports whether the address asks not to be written to.
+func (p Person) IsNoReply() bool { return noReplySender.MatchString(p.Address) }
+
+// Unsubscribe returns the addresses in List-Unsubscribe (RFC 2369 §3.2).
+func (h Header) Unsubscribe() (addresses []string) {
+	field := h.Text("List-Unsubscribe")
+	entries := bracketedID.FindAllString(field, -1)
+	if entries == nil {
+		entries = strings.Fields(field)
+	}
+	for _, entry := range entries {
+		address := strings.Trim(strings.ReplaceAll(entry, " ", ""), "<>,")
+		if scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); scheme == "mailto" || scheme == "https" || scheme == "http" {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}
+
+// String returns the person as an address field has them.
+func (p Person) String() string {
+	switch {
+	case p.Name == "":
+		return p.Address
+	case strings.ContainsAny(p.Name, `,;:<>@"()`):
+		return fmt.Sprintf("%q <%s>", p.Name, p.Address)
+	}
+	return p.Name + " <" + p.Address + ">"
+}

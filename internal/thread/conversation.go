@@ -1,0 +1,179 @@
+package thread
+
+import (
+	"cmp"
+	"slices"
+
+	"mcp-mail/internal/message"
+)
+
+// Who owes the next message of a conversation.
+const (
+	AwaitingMe   = "me"
+	AwaitingThem = "them"
+)
+
+// MemberFields are the header fields that NewMember reads.
+var MemberFields = slices.Concat(Fields, []string{"From", "To", "Cc", "Bcc"},
+	message.BulkFields, message.AutomaticFields)
+
+// Member is what a list of conversations knows of one message.
+type Member struct {
+	Link
+	From       message.Person
+	Recipients []message.Person // those in To first
+	InTo       int
+
+	IsAutomatic, IsUnread, IsAnswered, IsDraft bool
+
+	// The caller sets these.
+	IsMatch bool
+	IsAside bool // a draft or junk, which is no part of what has been said
+}
+
+// NewMember reads a member from a message's header.
+func NewMember(link Link, header message.Header, metadata message.Metadata) Member {
+	return Member{
+		Link:        link,
+		From:        header.Author(),
+		Recipients:  header.Recipients(),
+		InTo:        len(message.PeopleIn(header.Addresses("To"))),
+		IsAutomatic: header.IsAutomatic(),
+		IsUnread:    !metadata.Has(message.Seen),
+		IsAnswered:  metadata.Has(message.Answered),
+		IsDraft:     metadata.Has(message.Draft),
+	}
+}
+
+// Bytes returns about how much memory the member takes.
+func (m Member) Bytes() int { return 400 + len(m.Subject) + 80*(len(m.Recipients)+len(m.Ancestors)) }
+
+// Conversation is members that ids tie together, each once, in the order of their arrival.
+type Conversation []Member
+
+// WithoutCopies keeps each message under the folder with the lowest rank. It matches, or is answered, if any copy does.
+func WithoutCopies(members []Member, rank func(folder string) int) (kept []Member) {
+	members = slices.Clone(members)
+	slices.SortFunc(members, func(a, b Member) int { return byRank(a.Link, b.Link, rank) })
+	seen := copies{}
+	for _, m := range members {
+		i, isCopy := seen.original(m.Link, len(kept))
+		if !isCopy {
+			kept = append(kept, m)
+			continue
+		}
+		kept[i].IsMatch = kept[i].IsMatch || m.IsMatch
+		kept[i].IsAnswered = kept[i].IsAnswered || m.IsAnswered
+	}
+	return kept
+}
+
+// Group returns the conversations that have a match, by their newest match, newest first.
+func Group(members []Member) (conversations []Conversation) {
+	links := make([]Link, len(members))
+	for i, m := range members {
+		links[i] = m.Link
+	}
+	ties := newTies(links)
+	for i, m := range members {
+		if !m.IsMatch || ties.taken[i] {
+			continue
+		}
+		var c Conversation
+		for _, j := range ties.take(i) {
+			c = append(c, members[j])
+		}
+		slices.SortStableFunc(c, func(a, b Member) int {
+			return cmp.Or(a.Received.Compare(b.Received), a.Sent.Compare(b.Sent), len(a.Ancestors)-len(b.Ancestors))
+		})
+		conversations = append(conversations, c)
+	}
+	slices.SortStableFunc(conversations, NewestFirst)
+	return conversations
+}
+
+// NewestFirst orders conversations by their newest match.
+func NewestFirst(a, b Conversation) int {
+	return b.NewestMatch().Received.Compare(a.NewestMatch().Received)
+}
+
+func (c Conversation) newest(suits func(Member) bool) (Member, bool) {
+	for _, m := range slices.Backward(c) {
+		if suits(m) {
+			return m, true
+		}
+	}
+	return Member{}, false
+}
+
+// NewestMatch returns the member that gives the conversation its place in a list.
+func (c Conversation) NewestMatch() Member {
+	m, _ := c.newest(func(m Member) bool { return m.IsMatch })
+	return m
+}
+
+// Latest returns the newest member that is not aside, or else the newest match.
+func (c Conversation) Latest() Member {
+	if m, found := c.newest(func(m Member) bool { return !m.IsAside }); found {
+		return m
+	}
+	return c.NewestMatch()
+}
+
+// LastWord returns the newest member that a person has sent.
+func (c Conversation) LastWord() (_ Member, found bool) {
+	return c.newest(func(m Member) bool { return !m.IsAside && !m.IsAutomatic })
+}
+
+// Awaiting says who owes a reply, or is "". own are the user's addresses.
+func (c Conversation) Awaiting(own []string) string {
+	isOwn := func(p message.Person) bool { return slices.Contains(own, p.Address) }
+	isOther := func(p message.Person) bool { return !isOwn(p) }
+	last, found := c.LastWord()
+	switch {
+	case !found:
+		return ""
+	case isOwn(last.From) && slices.ContainsFunc(last.Recipients, isOther):
+		return AwaitingThem
+	case isOwn(last.From), last.IsAnswered, last.From.IsNoReply():
+		return ""
+	case slices.ContainsFunc(last.Recipients[:last.InTo], isOwn):
+		return AwaitingMe
+	}
+	return ""
+}
+
+// People returns the names of those who wrote, and of those whom the user wrote to.
+func (c Conversation) People(own []string) (names []string) {
+	places := map[string]int{}
+	for _, m := range c {
+		people := []message.Person{m.From}
+		if slices.Contains(own, m.From.Address) {
+			people = m.Recipients
+		}
+		for _, p := range people {
+			i, isListed := places[p.Address]
+			switch {
+			case slices.Contains(own, p.Address), p.Address == "", m.IsAside && !m.IsMatch:
+			case !isListed:
+				places[p.Address], names = len(names), append(names, cmp.Or(p.Name, p.Address))
+			case names[i] == p.Address:
+				names[i] = cmp.Or(p.Name, p.Address)
+			}
+		}
+	}
+	return names
+}
+
+// Matches counts the members that match, and how many of those are unread.
+func (c Conversation) Matches() (matched, unread int) {
+	for _, m := range c {
+		if m.IsMatch {
+			matched++
+		}
+		if m.IsMatch && m.IsUnread {
+			unread++
+		}
+	}
+	return matched, unread
+}

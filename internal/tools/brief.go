@@ -1,0 +1,195 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcp-mail/internal/config"
+	"mcp-mail/internal/message"
+)
+
+// A brief result is made of the full one. Empty, false and repeated fields go, but no sign that something is missing.
+
+const (
+	aboutBrief = "Only what a reader needs, at about half the size; long links are cut."
+
+	maxLinkChars     = 80
+	maxPeopleInBrief = 3
+)
+
+// fullOrBrief is a result in one of its two shapes.
+type fullOrBrief[Full, Brief any] struct{ shown any }
+
+func (r fullOrBrief[Full, Brief]) MarshalJSON() ([]byte, error) { return encode(r.shown), nil }
+
+func (fullOrBrief[Full, Brief]) shapes() (full, brief reflect.Type) {
+	return reflect.TypeFor[Full](), reflect.TypeFor[Brief]()
+}
+
+func shaped[Full, Brief any](full Full, isBrief bool, shorten func(Full) Brief) fullOrBrief[Full, Brief] {
+	if isBrief {
+		return fullOrBrief[Full, Brief]{shorten(full)}
+	}
+	return fullOrBrief[Full, Brief]{full}
+}
+
+type briefCoverage struct {
+	Partial       bool      `json:"partial,omitempty"`
+	Errors        []problem `json:"errors,omitempty"`
+	ErrorsOmitted int       `json:"errors_omitted,omitempty"`
+	Note          string    `json:"note,omitempty"`
+}
+
+// unlessTrue is for a field that is worth showing only when it is false.
+func unlessTrue(value bool) *bool {
+	if value {
+		return nil
+	}
+	return &value
+}
+
+type briefIdentity struct {
+	Account string `json:"account,omitempty"` // where there are several
+	ref
+}
+
+func (s *Server) briefIdentity(id identity) briefIdentity {
+	if len(s.accounts) == 1 {
+		id.Account = ""
+	}
+	return briefIdentity(id)
+}
+
+// briefMessage is a hit, or a message as far as it has been read.
+type briefMessage struct {
+	briefIdentity
+	Subject          string `json:"subject,omitempty"`
+	From             string `json:"from,omitempty"`
+	To               string `json:"to,omitempty"`
+	Cc               string `json:"cc,omitempty"`
+	ReceivedAt       string `json:"received_at,omitempty"`
+	Unread           bool   `json:"unread,omitempty"`
+	Flagged          bool   `json:"flagged,omitempty"`
+	HeadersTruncated bool   `json:"headers_truncated,omitempty"`
+	Event            *event `json:"event,omitempty"`
+
+	Preview         string   `json:"preview,omitempty"`
+	AttachmentNames []string `json:"attachment_names,omitempty"`
+	PreviewNote     string   `json:"preview_note,omitempty"`
+
+	Headers              []headerField     `json:"headers,omitempty"`
+	Markdown             string            `json:"markdown,omitempty"`
+	LinksShortened       int               `json:"links_shortened,omitempty"`
+	BodyTruncated        bool              `json:"body_truncated,omitempty"`
+	NextBodyOffset       *int              `json:"next_body_offset,omitempty"`
+	BodyNote             string            `json:"body_note,omitempty"`
+	QuotesRemoved        bool              `json:"quotes_removed,omitempty"`
+	HiddenCharsRemoved   int               `json:"hidden_chars_removed,omitempty"`
+	Encrypted            bool              `json:"encrypted,omitempty"`
+	Attachments          []briefAttachment `json:"attachments,omitempty"`
+	NextAttachmentOffset *int              `json:"next_attachment_offset,omitempty"`
+	Error                string            `json:"error,omitempty"`
+	NextCall             *toolCall         `json:"next_call,omitempty"`
+}
+
+type briefAttachment struct {
+	Index    int    `json:"index"`
+	Filename string `json:"filename"`
+}
+
+func (s *Server) briefSummary(id identity, full summary) briefMessage {
+	b := briefMessage{
+		briefIdentity:    s.briefIdentity(id),
+		Subject:          full.Subject,
+		From:             full.From,
+		To:               s.briefPeople(id.Account, full.To),
+		Cc:               s.briefPeople(id.Account, full.Cc),
+		Unread:           !full.Seen,
+		Flagged:          full.Flagged,
+		HeadersTruncated: full.HeadersTruncated,
+	}
+	if full.ReceivedAt != nil {
+		b.ReceivedAt = s.instantInZone(*full.ReceivedAt)
+	}
+	return b
+}
+
+// briefPeople is "" for a field that holds just the user.
+func (s *Server) briefPeople(accountName, field string) string {
+	i := slices.IndexFunc(s.accounts, func(a config.Account) bool { return a.Name == accountName })
+	own := slices.Concat(s.accounts[i].Addresses, message.AddressesIn(s.accounts[i].Credential.Username))
+	people := message.PeopleIn(field)
+	if len(people) == 1 && slices.Contains(own, people[0].Address) {
+		return ""
+	}
+	if len(people) <= maxPeopleInBrief {
+		return field
+	}
+	var first []string
+	for _, p := range people[:maxPeopleInBrief] {
+		first = append(first, p.String())
+	}
+	return fmt.Sprintf("%s (+%d more)", strings.Join(first, ", "), len(people)-maxPeopleInBrief)
+}
+
+func (s *Server) briefHit(h hit) briefMessage {
+	b := s.briefSummary(h.identity, h.summary)
+	if h.preview != nil {
+		b.Preview, b.AttachmentNames, b.PreviewNote, b.Event = h.Text, h.AttachmentNames, h.Note, h.Event
+	}
+	return b
+}
+
+func (s *Server) briefMessage(m shownMessage) briefMessage {
+	if m.summary == nil {
+		return briefMessage{briefIdentity: s.briefIdentity(m.identity), Error: m.Error}
+	}
+	b := s.briefSummary(m.identity, *m.summary)
+	if m.furtherHeaders != nil {
+		b.Headers = m.Headers
+	}
+	if m.content == nil {
+		return b
+	}
+	b.Markdown, b.LinksShortened, b.Event = m.Markdown, m.linksShortened, m.Event
+	b.BodyTruncated, b.NextBodyOffset, b.BodyNote = m.BodyTruncated, m.NextBodyOffset, m.BodyNote
+	b.QuotesRemoved, b.HiddenCharsRemoved, b.Encrypted = m.QuotesRemoved, m.HiddenCharsRemoved, m.Encrypted
+	for _, a := range m.Attachments {
+		b.Attachments = append(b.Attachments, briefAttachment{a.Index, cmp.Or(a.Filename, "("+a.ContentType+")")})
+	}
+	b.NextAttachmentOffset = m.NextAttachmentOffset
+	return b
+}
+
+func (s *Server) briefList(messages []listedMessage) []briefMessage {
+	list := make([]briefMessage, len(messages))
+	for i, m := range messages {
+		list[i] = s.briefMessage(m.shownMessage)
+		list[i].NextCall = m.NextCall
+	}
+	return list
+}
+
+var webLink = regexp.MustCompile(`https?://[^\s<>()\[\]"]*[^\s<>()\[\]".,;:!?]`)
+
+// withShortLinks cuts each long link to its host, and counts them.
+func withShortLinks(text string) (short string, count int) {
+	short = webLink.ReplaceAllStringFunc(text, func(link string) string {
+		if len(link) <= maxLinkChars {
+			return link
+		}
+		origin := strings.Join(strings.SplitN(link+"/", "/", 4)[:3], "/") // the rest need not be well-formed
+		address, err := url.Parse(origin)
+		if err != nil {
+			return link
+		}
+		count++
+		return address.Host + "/…"
+	})
+	return short, count
+}

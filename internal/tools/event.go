@@ -1,0 +1,54 @@
+package tools
+
+import (
+	"time"
+
+	"mcp-mail/internal/extract"
+)
+
+// event is the gist of an invitation.
+type event struct {
+	Kind     string `json:"kind" enum:"invitation update cancellation reply"`
+	Title    string `json:"title,omitempty"`
+	Start    string `json:"start,omitempty"`
+	End      string `json:"end,omitempty"`
+	Location string `json:"location,omitempty"`
+	Repeats  string `json:"repeats,omitempty"`
+	UID      string `json:"uid,omitempty"`
+	Sequence int    `json:"sequence"`
+}
+
+func (s *Server) eventOf(e *extract.Event) *event {
+	if e == nil {
+		return nil
+	}
+	return &event{e.Kind, e.Title, s.instantInZone(e.Start), s.instantInZone(e.End), e.Location, e.Repeats, e.UID, e.Sequence}
+}
+
+// instantInZone leaves a day, or a time without an offset, as it is.
+func (s *Server) instantInZone(text string) string {
+	instant, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return text
+	}
+	return s.inZone(instant)
+}
+
+// inZone returns "" for a time that is unknown.
+func (s *Server) inZone(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.In(s.settings.Timezone).Format(time.RFC3339)
+}
+
+func (c *clipper) event(e *event) *event {
+	if e == nil {
+		return nil
+	}
+	short := *e
+	for _, field := range []*string{&short.Title, &short.Start, &short.End, &short.Location, &short.Repeats, &short.UID} {
+		c.text(field)
+	}
+	return &short
+}
