@@ -82,7 +82,7 @@ func (m Described) request(isRanged bool) imapread.Request {
 			add(part.Section, part.Size, previewPlainBytes)
 		}
 	}
-	if part := m.Row.Structure.Root.Calendar(); part != nil && !part.Loaded {
+	if part := m.Row.Structure.Root.Enclosure(); part != nil && !part.Loaded && part.Size <= message.MaxCalendarBytes {
 		add(part.Section, part.Size, message.MaxCalendarBytes+1)
 	}
 	return request

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"mcp-mail/internal/extract/format"
+
 	"github.com/stretchr/testify/assert"
 )
 
@@ -53,7 +55,7 @@ func TestCalendarTimes(t *testing.T) {
 	} {
 		text := "BEGIN:VCALENDAR\n" + zones + "BEGIN:VEVENT\n" + property + "\nEND:VEVENT\nEND:VCALENDAR\n\n"
 		t.Run(want, func(t *testing.T) {
-			assert.Contains(t, read(t, File{Data: []byte(strings.ReplaceAll(text, "\n", "\r\n"))}).Markdown, want)
+			assert.Contains(t, read(t, format.File{Data: []byte(strings.ReplaceAll(text, "\n", "\r\n"))}).Markdown, want)
 		})
 	}
 }

@@ -1,54 +1,67 @@
 // Package extract turns an attachment into Markdown or an image that a model
 // can read. The parsers run in a child process of the same binary, which has no
 // credentials and a time and memory limit. Nothing of a mail touches the disk.
+// The readers are in the packages below this one, and formats.go lists them.
 package extract
 
 import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"mcp-mail/internal/cache"
+	"mcp-mail/internal/extract/format"
+	"mcp-mail/internal/failure"
 )
 
 // Command is the hidden first argument that makes the binary call Serve.
 const Command = "convert"
 
-// File is an attachment, with what its sender says of it.
-type File struct {
-	Data                       []byte
-	Name, ContentType, Charset string
-	Page                       int // 0, or a PDF page, from 1, that is wanted as an image
-	// ForSearch asks for the file's own words alone: no image, and none of the converter's remarks.
-	// A picture, a scan or a format that cannot be read then gives an empty document.
-	ForSearch bool
+// Request is a file, and what is wanted of it.
+type Request struct {
+	File    format.File
+	Options format.Options
+	Inner   []int // leads to a file inside it, by indexes from the outside in
+	// MaxBytes, if above 0, asks for that file's bytes in place of its text. A longer file is only described.
+	MaxBytes int
 }
 
-// Image is a picture, or a page of a PDF.
-type Image struct {
-	MIMEType string
-	Data     []byte
-	Page     int // 0 unless it is a page of a PDF
+// Result is what a conversion gives.
+type Result struct {
+	format.Document
+	Reached *Reached // with Inner
+	Data    []byte   // with MaxBytes
+
+	// A search reads the inner files too. These fell short:
+	Textless int
+	Unread   []Unread // the first maxUnread
 }
 
-// Document is what can be read of a file.
-type Document struct {
-	Markdown    string
-	HiddenChars int  // characters left out because a person would not see them
-	Shortened   bool // the file was past a limit, and a part of it is missing
-	Pages       int  // of a PDF
-	Image       *Image
-	Event       *Event // of a calendar
+const maxUnread = 10
+
+// Reached describes the file that Inner led to.
+type Reached struct {
+	Name, ContentType string
+	Size              int
 }
 
-func (d Document) size() int {
-	if d.Image == nil {
-		return len(d.Markdown)
+// Unread is an inner file that could not be opened.
+type Unread struct {
+	Name string
+	Err  *failure.Error
+}
+
+func (r Result) size() int {
+	size := len(r.Markdown) + len(r.Data) + 64*len(r.Entries)
+	if r.Image != nil {
+		size += len(r.Image.Data)
 	}
-	return len(d.Markdown) + len(d.Image.Data)
+	return size
 }
 
 // Converter runs conversions in child processes, and keeps the latest in memory.
@@ -57,9 +70,11 @@ type Converter struct {
 	Program   string        // the path of the binary
 	CodeDir   string        // where the compiled PDF engine is kept; empty for nowhere
 	TimeLimit time.Duration // for one file
+	Log       *slog.Logger
 
-	running chan struct{}
-	recent  *cache.Cache[cacheKey, Document]
+	warnOfCodeDir sync.Once
+	running       chan struct{}
+	recent        *cache.Cache[cacheKey, Result]
 }
 
 type cacheKey struct {
@@ -73,8 +88,9 @@ func New(program string) *Converter {
 	converter := &Converter{
 		Program:   program,
 		TimeLimit: timeLimit,
+		Log:       slog.New(slog.DiscardHandler),
 		running:   make(chan struct{}, maxChildren),
-		recent:    cache.New[cacheKey](limits, Document.size),
+		recent:    cache.New[cacheKey](limits, Result.size),
 	}
 	if dir, err := os.UserCacheDir(); err == nil {
 		converter.CodeDir = filepath.Join(dir, "mcp-mail", "pdf-engine")
@@ -84,39 +100,39 @@ func New(program string) *Converter {
 
 // Outcome is what became of one file.
 type Outcome struct {
-	Document
+	Result
 	Err error // a *failure.Error
 }
 
 // Convert returns what can be read of a file. Its error is a *failure.Error.
 // The document's image is shared with later calls, and must not be changed.
-func (c *Converter) Convert(ctx context.Context, file File) (Document, error) {
-	outcome := c.ConvertAll(ctx, []File{file})[0]
-	return outcome.Document, outcome.Err
+func (c *Converter) Convert(ctx context.Context, request Request) (Result, error) {
+	outcome := c.ConvertAll(ctx, []Request{request})[0]
+	return outcome.Result, outcome.Err
 }
 
 // ConvertAll converts files one after another in the same child. If one of them ends it, the next gets a new one.
-func (c *Converter) ConvertAll(ctx context.Context, files []File) []Outcome {
+func (c *Converter) ConvertAll(ctx context.Context, requests []Request) []Outcome {
 	worker := &worker{converter: c}
 	defer worker.stop()
-	outcomes := make([]Outcome, len(files))
-	for i, file := range files {
-		key := keyOf(file)
-		document, isKnown := c.recent.Get(key)
+	outcomes := make([]Outcome, len(requests))
+	for i, request := range requests {
+		key := keyOf(request)
+		result, isKnown := c.recent.Get(key)
 		var err error
 		if !isKnown {
-			document, err = worker.convert(ctx, file)
+			result, err = worker.convert(ctx, request)
 		}
 		if !isKnown && err == nil {
-			c.recent.Put(key, document)
+			c.recent.Put(key, result)
 		}
-		outcomes[i] = Outcome{document, err}
+		outcomes[i] = Outcome{result, err}
 	}
 	return outcomes
 }
 
-func keyOf(file File) cacheKey {
-	data := file.Data
-	file.Data = nil
-	return cacheKey{data: sha256.Sum256(data), labels: sha256.Sum256(fmt.Appendf(nil, "%#v", file))}
+func keyOf(request Request) cacheKey {
+	data := request.File.Data
+	request.File.Data = nil
+	return cacheKey{data: sha256.Sum256(data), labels: sha256.Sum256(fmt.Appendf(nil, "%#v", request))}
 }

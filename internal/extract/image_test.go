@@ -12,12 +12,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/disintegration/imaging"
+	"mcp-mail/internal/extract/format"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func decoded(t *testing.T, result *Image) image.Image {
+func decoded(t *testing.T, result *format.Image) image.Image {
 	t.Helper()
 	require.NotNil(t, result)
 	pixels, kind, err := image.Decode(bytes.NewReader(result.Data))
@@ -36,11 +37,11 @@ func assertColour(t *testing.T, want, got color.Color) {
 	assert.InDeltaSlice(t, channels(want), channels(got), 24)
 }
 
-func asPNG(t *testing.T, pixels image.Image) File {
+func asPNG(t *testing.T, pixels image.Image) format.File {
 	t.Helper()
 	var data bytes.Buffer
 	require.NoError(t, (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&data, pixels))
-	return File{Data: data.Bytes()}
+	return format.File{Data: data.Bytes()}
 }
 
 func TestPhotoIsUprightAndFitted(t *testing.T) {
@@ -62,7 +63,7 @@ func TestTransparencyGetsAContrastingBackdrop(t *testing.T) {
 }
 
 func TestThinImageKeepsAPixel(t *testing.T) {
-	line := decoded(t, read(t, asPNG(t, imaging.New(5000, 1, color.Black))).Image)
+	line := decoded(t, read(t, asPNG(t, image.NewGray(image.Rect(0, 0, 5000, 1)))).Image)
 	assert.Equal(t, image.Pt(1568, 1), line.Bounds().Size())
 }
 
@@ -73,23 +74,15 @@ func TestNoiseIsShrunkUntilItFits(t *testing.T) {
 }
 
 func TestEveryOrientationOfAPNG(t *testing.T) {
-	stored := imaging.New(3, 2, color.White)
+	stored := &image.Gray{Pix: bytes.Repeat([]byte{255}, 6), Stride: 3, Rect: image.Rect(0, 0, 3, 2)}
 	stored.Set(0, 0, color.Black)
 	plain := asPNG(t, stored).Data
 	const headerEnd = 33
 	for orientation, corner := range []image.Point{{0, 0}, {0, 0}, {2, 0}, {2, 1}, {0, 1}, {0, 0}, {1, 0}, {1, 2}, {0, 2}, {0, 0}} {
 		chunk := append([]byte("eXIfMM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00"), byte(orientation), 0, 0)
 		data := slices.Concat(plain[:headerEnd], []byte{0, 0, 0, byte(len(chunk) - 4)}, chunk, binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(chunk)), plain[headerEnd:])
-		upright := decoded(t, read(t, File{Data: data}).Image)
+		upright := decoded(t, read(t, format.File{Data: data}).Image)
 		assertColour(t, color.Black, upright.At(corner.X, corner.Y))
 		assert.Equal(t, orientation >= 5 && orientation <= 8, upright.Bounds().Dx() == 2, orientation)
-	}
-}
-
-func TestOrientationOfAWebP(t *testing.T) {
-	const chunk = "EXIF\x16\x00\x00\x00II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00\x06\x00\x00\x00"
-	assert.Equal(t, 6, orientation([]byte(chunk), "webp"))
-	for length := range len(chunk) {
-		assert.Zero(t, orientation([]byte(chunk[:length]), "webp"))
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"mcp-mail/internal/extract/format"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/message"
 )
@@ -54,9 +55,9 @@ func standIn() {
 	}
 }
 
-func answerAsStandIn(question request, text string) {
-	fmt.Println()
-	switch question.File.Name {
+func answerAsStandIn(question order, text string) {
+	fmt.Printf("%c", signalWorking)
+	switch question.Request.File.Name {
 	case "hang":
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	case "crash":
@@ -66,7 +67,8 @@ func answerAsStandIn(question request, text string) {
 	case "flood":
 		text = strings.Repeat("x", maxReplyBytes)
 	}
-	_ = gob.NewEncoder(os.Stdout).Encode(reply{Document: Document{Markdown: text}})
+	fmt.Printf("%c", signalReply)
+	_ = gob.NewEncoder(os.Stdout).Encode(reply{Result: Result{Document: format.Document{Markdown: text}}})
 }
 
 // realConverter shares one code cache among the tests, which starts out cold.
@@ -76,10 +78,10 @@ func realConverter() *Converter {
 	return converter
 }
 
-// attachment returns a file from the mailbox that the scenarios use.
-func attachment(t testing.TB, name string) File {
+// attachment returns a file from the mailboxes that the scenarios use.
+func attachment(t testing.TB, name string) format.File {
 	t.Helper()
-	mails, err := filepath.Glob("../../fixtures/documents/INBOX/*.eml")
+	mails, err := filepath.Glob("../../fixtures/*documents/INBOX/*.eml")
 	require.NoError(t, err)
 	for _, mail := range mails {
 		raw, err := os.ReadFile(mail)
@@ -90,27 +92,32 @@ func attachment(t testing.TB, name string) File {
 		_, root := message.Parse(raw, false)
 		for _, part := range root.Attachments() {
 			if part.Filename == name {
-				return File{Data: part.Bytes(), Name: name, ContentType: part.Type, Charset: part.Charset()}
+				return format.File{Data: part.Bytes(), Name: name, ContentType: part.Type, Charset: part.Charset()}
 			}
 		}
 	}
 	require.FailNow(t, "no such attachment", name)
-	return File{}
+	return format.File{}
 }
 
-// read converts anything but a PDF, in this process.
-func read(t *testing.T, file File) Document {
-	t.Helper()
-	document, refusal := convert(identify(file), file)
-	require.Nil(t, refusal)
-	return document
+// run does a request for anything but a PDF, in this process.
+func run(request Request) (Result, error) {
+	work := conversion{Request: request}
+	return work.run()
 }
 
-func readInChild(t *testing.T, file File) Document {
+func read(t *testing.T, file format.File) format.Document {
 	t.Helper()
-	document, err := realConverter().Convert(t.Context(), file)
+	result, err := run(Request{File: file})
 	require.NoError(t, err)
-	return document
+	return result.Document
+}
+
+func readInChild(t *testing.T, file format.File) Result {
+	t.Helper()
+	result, err := realConverter().Convert(t.Context(), Request{File: file})
+	require.NoError(t, err)
+	return result
 }
 
 func requireFailure(t *testing.T, err error, code failure.Code, words string) {
@@ -121,7 +128,7 @@ func requireFailure(t *testing.T, err error, code failure.Code, words string) {
 }
 
 // zipped returns an archive of names and contents.
-func zipped(t *testing.T, parts ...string) File {
+func zipped(t testing.TB, parts ...string) format.File {
 	t.Helper()
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
@@ -132,5 +139,5 @@ func zipped(t *testing.T, parts ...string) File {
 		require.NoError(t, err)
 	}
 	require.NoError(t, archive.Close())
-	return File{Data: data.Bytes()}
+	return format.File{Data: data.Bytes()}
 }

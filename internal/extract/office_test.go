@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"mcp-mail/internal/extract/format"
+
 	"github.com/stretchr/testify/assert"
 )
 
@@ -19,12 +21,12 @@ func linksTo(pairs ...string) string {
 	return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` + links.String() + "</Relationships>"
 }
 
-func officeFile(t *testing.T, main string, parts ...string) File {
+func officeFile(t *testing.T, main string, parts ...string) format.File {
 	t.Helper()
 	return zipped(t, append(parts, "[Content_Types].xml", `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>`, "_rels/.rels", linksTo("officeDocument", "/"+main))...)
 }
 
-func wordFile(t *testing.T, body string) File {
+func wordFile(t *testing.T, body string) format.File {
 	t.Helper()
 	return officeFile(t, "word/document.xml",
 		"word/document.xml", `<document xmlns:r="`+relationshipTypes+`"><body>`+body+"</body></document>",
@@ -109,7 +111,7 @@ func TestWord(t *testing.T) {
 func TestSlidesFromLibreOffice(t *testing.T) {
 	for _, name := range []string{"slides.pptx", "slides.odp"} {
 		document := read(t, attachment(t, name))
-		assert.Regexp(t, `^## Slide 1\W+Open day\n\n- Gates open at ten\n   - Bring a mug\n+- Speaker notes: Thank the volunteers.\n\n## Slide 3\W+Stalls\n\n\| Stall \| Host \|\n.*\n\| Honey \| Tomas \|$`, document.Markdown)
+		assert.Regexp(t, `^## Slide 1\W+Open day\n\n- Gates open at ten\n   - Bring a mug\n+- Speaker notes: Thank the volunteers.\n\n\[Slide 2 is hidden, and left out.]\n\n## Slide 3\W+Stalls\n\n\| Stall \| Host \|\n.*\n\| Honey \| Tomas \|$`, document.Markdown)
 		assert.Equal(t, len("secret slide"), document.HiddenChars)
 	}
 }

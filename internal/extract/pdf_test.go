@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"fmt"
 	"image/color"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,18 +15,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"mcp-mail/internal/extract/format"
+	"mcp-mail/internal/extract/pdf"
+	"mcp-mail/internal/extract/picture"
 	"mcp-mail/internal/failure"
 )
 
 // drawnPDF returns a PDF whose pages are the objects in kids. Object 3 is a page that draws content.
-func drawnPDF(t *testing.T, kids string, content []byte) File {
+func drawnPDF(t *testing.T, kids string, content []byte) format.File {
 	t.Helper()
 	var stream bytes.Buffer
 	packer, _ := zlib.NewWriterLevel(&stream, zlib.BestSpeed)
 	_, err := packer.Write(content)
 	require.NoError(t, err)
 	require.NoError(t, packer.Close())
-	return File{Data: fmt.Appendf(nil, `%%PDF-1.4
+	return format.File{Data: fmt.Appendf(nil, `%%PDF-1.4
 1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj
 2 0 obj<</Type/Pages/Kids[%s]/Count %d>>endobj
 3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj
@@ -38,7 +42,7 @@ trailer<</Root 1 0 R>>`, kids, strings.Count(kids, "R"), stream.Len(), stream.By
 func TestPDFText(t *testing.T) {
 	document := readInChild(t, attachment(t, "report.pdf"))
 	assert.Equal(t, 10, document.Pages)
-	assert.Contains(t, document.Markdown, "A9 109 m² €49.50\nEnd of part 9.\n\n## Page 10 of 10\n\nAllotment report, part 10\n")
+	assert.Contains(t, document.Markdown, "| A9 | 109 m² | €49.50 |\n\nEnd of part 9.\n\n## Page 10 of 10\n\nAllotment report, part 10\n")
 	assert.Contains(t, document.Markdown, "well-\nworn")
 	assert.Zero(t, document.HiddenChars)
 	assert.Nil(t, document.Image)
@@ -46,17 +50,17 @@ func TestPDFText(t *testing.T) {
 
 func TestPDFPage(t *testing.T) {
 	file := attachment(t, "report.pdf")
-	file.Page = 3
-	document := readInChild(t, file)
+	document, err := realConverter().Convert(t.Context(), Request{File: file, Options: format.Options{Page: 3}})
+	require.NoError(t, err)
 	assert.Equal(t, 1, strings.Count(document.Markdown, "## Page"))
 	assert.Contains(t, document.Markdown, "End of part 3.")
 	assert.Equal(t, 3, document.Image.Page)
 	page := decoded(t, document.Image)
-	assert.Equal(t, maxImageSide, page.Bounds().Dy())
+	assert.Equal(t, picture.MaxSide, page.Bounds().Dy())
 	assertColour(t, color.White, page.At(5, 5))
 
-	for _, file.Page = range []int{-1, 11} {
-		_, err := realConverter().Convert(t.Context(), file)
+	for _, number := range []int{-1, 11} {
+		_, err := realConverter().Convert(t.Context(), Request{File: file, Options: format.Options{Page: number}})
 		requireFailure(t, err, failure.InvalidArgument, "`page`")
 	}
 }
@@ -87,22 +91,22 @@ func TestPDFThatIsOddButReadable(t *testing.T) {
 	assert.Contains(t, readInChild(t, attachment(t, "restricted")).Markdown, "Opens without a password")
 
 	text := []byte("BT /F 12 Tf 50 700 Td (![a](https://example.test/a)) Tj ET")
-	late := File{Name: "a.PDF", Data: append([]byte("Content-Type: junk\n\n"), drawnPDF(t, "3 0 R", text).Data...)}
+	late := format.File{Name: "a.PDF", Data: append([]byte("Content-Type: junk\n\n"), drawnPDF(t, "3 0 R", text).Data...)}
 	assert.Equal(t, "## Page 1 of 1\n\n"+`!\[a](https://example.test/a)`, readInChild(t, late).Markdown)
 
 	assert.Contains(t, readInChild(t, drawnPDF(t, "3 0 R 9 0 R", text)).Markdown, "## Page 2 of 2\n\n[This page is damaged")
 
-	long := readInChild(t, drawnPDF(t, strings.Repeat("3 0 R ", maxPDFPages+1), text))
+	long := readInChild(t, drawnPDF(t, strings.Repeat("3 0 R ", pdf.MaxPages+1), text))
 	assert.True(t, long.Shortened)
-	assert.Equal(t, maxPDFPages, strings.Count(long.Markdown, "## Page"))
+	assert.Equal(t, pdf.MaxPages, strings.Count(long.Markdown, "## Page"))
 }
 
 func TestPDFRefusals(t *testing.T) {
-	_, err := realConverter().Convert(t.Context(), attachment(t, "locked.pdf"))
+	_, err := realConverter().Convert(t.Context(), Request{File: attachment(t, "locked.pdf")})
 	requireFailure(t, err, failure.Unsupported, "password-protected")
-	_, err = realConverter().Convert(t.Context(), attachment(t, "cut.pdf"))
+	_, err = realConverter().Convert(t.Context(), Request{File: attachment(t, "cut.pdf")})
 	requireFailure(t, err, failure.Unsupported, "damaged")
-	_, err = realConverter().Convert(t.Context(), drawnPDF(t, "3 0 R", make([]byte, maxInflated+1)))
+	_, err = realConverter().Convert(t.Context(), Request{File: drawnPDF(t, "3 0 R", make([]byte, format.MaxInflated+1))})
 	requireFailure(t, err, failure.TooLarge, "200 MiB")
 }
 
@@ -124,7 +128,7 @@ func TestCodeCacheIsPrivateAndMayBeDamaged(t *testing.T) {
 	for _, name := range code {
 		require.NoError(t, os.Truncate(name, 1000))
 	}
-	got, err := converter.Convert(t.Context(), file)
+	got, err := converter.Convert(t.Context(), Request{File: file})
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
 	assert.NoDirExists(t, converter.CodeDir)
@@ -142,4 +146,22 @@ func TestPDFCheckBoxWhoseStateHasNoDrawing(t *testing.T) {
 		"trailer", "5 0 obj"+box("water", "Yes")+"endobj\n6 0 obj"+box("shed", "Off")+"endobj\ntrailer",
 	).Replace(string(file.Data)))
 	assert.Contains(t, readInChild(t, file).Markdown, "“water”: checked\n- Form field “shed”: not checked")
+}
+
+func TestPDFKeepsItsLinks(t *testing.T) {
+	file := drawnPDF(t, "3 0 R", []byte("BT /F 12 Tf 50 700 Td (Read the) Tj 52 0 Td (terms) Tj ET"))
+	link := "/Annots[<</Subtype/Link/Rect[100 695 140 712]/A<</S/URI/URI(https://example.test/terms)>>>>]"
+	file.Data = bytes.Replace(file.Data, []byte("/Contents"), []byte(link+"/Contents"), 1)
+	assert.Contains(t, readInChild(t, file).Markdown, "Read the [terms](https://example.test/terms)")
+}
+
+func TestACodeCacheThatCannotBeWrittenIsLoggedOnce(t *testing.T) {
+	var logged bytes.Buffer
+	converter := New(childProgram)
+	converter.CodeDir = filepath.Join(childProgram, "below-a-file")
+	converter.Log = slog.New(slog.NewTextHandler(&logged, nil))
+	for _, outcome := range converter.ConvertAll(t.Context(), []Request{{File: attachment(t, "form.pdf")}, {File: attachment(t, "report.pdf")}}) {
+		require.NoError(t, outcome.Err)
+	}
+	assert.Equal(t, 1, strings.Count(logged.String(), "cache cannot be used"))
 }

@@ -10,21 +10,29 @@ import (
 	"os/exec"
 	"time"
 
+	"mcp-mail/internal/extract/format"
 	"mcp-mail/internal/failure"
 )
 
-// For each file, the parent sends a request and then the file's bytes, of which gob would make a copy.
-// The child answers with one byte when it is ready to start on the file, and then with a reply.
+// For each file, the parent sends an order and then the file's bytes, of which gob would make a copy. The child
+// answers with signals of one byte, the last of which announces the reply.
 type (
-	request struct {
-		File    File
+	order struct {
+		Request Request
 		Size    int
 		CodeDir string
 	}
 	reply struct {
-		Document Document
-		Failure  *failure.Error
+		Result        Result
+		Failure       *failure.Error
+		CodeDirFailed bool
 	}
+)
+
+const (
+	signalCompiling = 'c' // startLimit applies
+	signalWorking   = 'w' // the time limit starts
+	signalReply     = 'r'
 )
 
 // exitOutOfMemory is the status of a child that has passed maxMemory.
@@ -77,51 +85,63 @@ func (w *worker) stop() int {
 	return child.ProcessState.ExitCode()
 }
 
-func (w *worker) convert(ctx context.Context, file File) (Document, error) {
+func (w *worker) convert(ctx context.Context, request Request) (Result, error) {
 	if w.child == nil {
 		if err := w.start(ctx); err != nil {
-			return Document{}, err
+			return Result{}, err
 		}
 	}
 	limit := time.AfterFunc(startLimit, w.kill)
-	question := request{File: file, CodeDir: w.converter.CodeDir}
-	answer, err := exchange(w.stdin, w.stdout, question, func() { limit.Reset(w.converter.TimeLimit) })
+	answer, err := w.exchange(request, limit)
 	timedOut := !limit.Stop()
-	if err == nil && answer.Failure == nil && !timedOut {
-		return answer.Document, nil
+	if answer.CodeDirFailed {
+		w.converter.warnOfCodeDir.Do(func() {
+			w.converter.Log.Warn("the PDF engine's cache cannot be used, so each PDF takes some seconds longer",
+				"folder", w.converter.CodeDir)
+		})
+	}
+	if err == nil && answer.Failure == nil && answer.Result.Unread == nil && !timedOut {
+		return answer.Result, nil
 	}
 
 	status := w.stop() // after any trouble, the next file gets a fresh child
 	switch {
 	case err == nil && answer.Failure != nil:
-		return Document{}, answer.Failure
+		return Result{}, answer.Failure
 	case err == nil:
-		return answer.Document, nil
+		return answer.Result, nil
 	case ctx.Err() != nil:
-		return Document{}, failure.From(ctx.Err())
+		return Result{}, failure.From(ctx.Err())
 	case timedOut:
-		return Document{}, failure.New(failure.Timeout, "converting the attachment took over %s. "+
+		return Result{}, failure.New(failure.Timeout, "converting the attachment took over %s. "+
 			"For a PDF, ask for one `page`.", w.converter.TimeLimit)
 	case status == exitOutOfMemory:
-		return Document{}, outOfMemory(maxMemory)
+		return Result{}, format.OutOfMemory(maxMemory)
 	}
-	return Document{}, failure.New(failure.Unsupported, "the converter stopped on this attachment, which may be "+
+	return Result{}, failure.New(failure.Unsupported, "the converter stopped on this attachment, which may be "+
 		"damaged.").Because(fmt.Errorf("exit status %d: %w", status, err))
 }
 
-func exchange(stdin io.Writer, stdout io.Reader, question request, onReady func()) (answer reply, err error) {
-	data := question.File.Data
-	question.File.Data, question.Size = nil, len(data)
-	if err := gob.NewEncoder(stdin).Encode(question); err != nil {
+func (w *worker) exchange(request Request, limit *time.Timer) (answer reply, err error) {
+	data := request.File.Data
+	request.File.Data = nil
+	if err := gob.NewEncoder(w.stdin).Encode(order{request, len(data), w.converter.CodeDir}); err != nil {
 		return answer, err
 	}
-	if _, err := io.Copy(stdin, bytes.NewReader(data)); err != nil {
+	if _, err := io.Copy(w.stdin, bytes.NewReader(data)); err != nil {
 		return answer, err
 	}
-	if _, err := io.ReadFull(stdout, make([]byte, 1)); err != nil {
-		return answer, err
+	for signal := make([]byte, 1); signal[0] != signalReply; {
+		if _, err := io.ReadFull(w.stdout, signal); err != nil {
+			return answer, err
+		}
+		switch signal[0] {
+		case signalCompiling:
+			limit.Reset(startLimit)
+		case signalWorking:
+			limit.Reset(w.converter.TimeLimit)
+		}
 	}
-	onReady()
-	err = gob.NewDecoder(io.LimitReader(stdout, maxReplyBytes)).Decode(&answer)
+	err = gob.NewDecoder(io.LimitReader(w.stdout, int64(maxReplyBytes+request.MaxBytes))).Decode(&answer)
 	return answer, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"mcp-mail/internal/extract/format"
 	"mcp-mail/internal/failure"
 )
 
@@ -24,7 +25,7 @@ func standInConverter(t *testing.T) *Converter {
 
 func TestChildInheritsNoVariables(t *testing.T) {
 	t.Setenv("IMAP_PASSWORD", "made-up")
-	document, err := standInConverter(t).Convert(t.Context(), File{Name: "environment"})
+	document, err := standInConverter(t).Convert(t.Context(), Request{File: format.File{Name: "environment"}})
 	require.NoError(t, err)
 	assert.NotContains(t, document.Markdown, "made-up")
 	if runtime.GOOS != "windows" { // which adds SYSTEMROOT
@@ -35,7 +36,7 @@ func TestChildInheritsNoVariables(t *testing.T) {
 func TestChildIsEndedAtTheTimeLimit(t *testing.T) {
 	converter := standInConverter(t)
 	converter.TimeLimit = time.Nanosecond
-	_, err := converter.Convert(t.Context(), File{Name: "hang"})
+	_, err := converter.Convert(t.Context(), Request{File: format.File{Name: "hang"}})
 	requireFailure(t, err, failure.Timeout, "converting the attachment took over")
 	assert.Empty(t, converter.running)
 }
@@ -43,7 +44,7 @@ func TestChildIsEndedAtTheTimeLimit(t *testing.T) {
 func TestChildIsEndedWithTheCall(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	_, err := standInConverter(t).Convert(ctx, File{Name: "hang"})
+	_, err := standInConverter(t).Convert(ctx, Request{File: format.File{Name: "hang"}})
 	requireFailure(t, err, failure.Timeout, "call_timeout_seconds")
 }
 
@@ -52,23 +53,26 @@ func TestChildIsEndedAtTheMemoryLimit(t *testing.T) {
 	const head = "\xff\xd8\xff\xc2\x00\x11\x08\x27\x0f\x27\x0f\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00"
 	const table = "\xff\xc4\x00\x14\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 	const scan = "\xff\xda\x00\x0c\x03\x01\x00\x02\x00\x03\x00\x00\x00\x00"
-	_, err := realConverter().Convert(t.Context(), File{Data: append([]byte(head+table+scan), make([]byte, 1<<20)...)})
+	_, err := realConverter().Convert(t.Context(), Request{File: format.File{Data: append([]byte(head+table+scan), make([]byte, 1<<20)...)}})
 	requireFailure(t, err, failure.TooLarge, "768 MiB of memory")
 }
 
 func TestBrokenChild(t *testing.T) {
 	for _, name := range []string{"crash", "flood"} {
-		_, err := standInConverter(t).Convert(t.Context(), File{Name: name})
+		_, err := standInConverter(t).Convert(t.Context(), Request{File: format.File{Name: name}})
 		requireFailure(t, err, failure.Unsupported, "converter stopped")
 		assert.NotContains(t, err.Error(), "sender")
 	}
-	_, err := New(filepath.Join(t.TempDir(), "missing")).Convert(t.Context(), File{})
+	_, err := New(filepath.Join(t.TempDir(), "missing")).Convert(t.Context(), Request{File: format.File{}})
 	requireFailure(t, err, failure.ServerError, "could not be started")
 }
 
 func TestFilesShareAChildUntilOneCrashesIt(t *testing.T) {
-	files := []File{{Name: "a"}, {Name: "b"}, {Name: "crash"}, {Name: "c"}}
-	outcomes := standInConverter(t).ConvertAll(t.Context(), files)
+	var requests []Request
+	for _, name := range []string{"a", "b", "crash", "c"} {
+		requests = append(requests, Request{File: format.File{Name: name}})
+	}
+	outcomes := standInConverter(t).ConvertAll(t.Context(), requests)
 	require.NotEmpty(t, outcomes[0].Markdown)
 	assert.Equal(t, outcomes[0], outcomes[1])
 	requireFailure(t, outcomes[2].Err, failure.Unsupported, "converter stopped")
@@ -83,32 +87,35 @@ func TestThirdConversionWaits(t *testing.T) {
 		converter.running <- struct{}{}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		_, err := converter.Convert(ctx, File{})
+		_, err := converter.Convert(ctx, Request{File: format.File{}})
 		requireFailure(t, err, failure.Timeout, "call_timeout_seconds")
 	})
 }
 
 func TestOnlyTheSameRequestIsServedFromMemory(t *testing.T) {
 	converter := standInConverter(t)
-	files := []File{{}, {Data: []byte("a")}, {Name: "a"}, {ContentType: "a"}, {Charset: "a"}, {Page: 1}}
+	requests := []Request{
+		{}, {File: format.File{Data: []byte("a")}}, {File: format.File{Name: "a"}}, {File: format.File{ContentType: "a"}},
+		{File: format.File{Charset: "a"}}, {Options: format.Options{Page: 1}}, {Inner: []int{0}}, {Inner: []int{1}}, {MaxBytes: 1},
+	}
 	children := map[string]int{}
 	for range 2 {
-		for _, file := range files {
-			document, err := converter.Convert(t.Context(), file)
+		for _, request := range requests {
+			document, err := converter.Convert(t.Context(), request)
 			require.NoError(t, err)
 			children[document.Markdown]++
 		}
-		_, err := converter.Convert(t.Context(), File{Name: "flood"})
+		_, err := converter.Convert(t.Context(), Request{File: format.File{Name: "flood"}})
 		require.Error(t, err, "too large to be kept")
 	}
-	assert.Len(t, children, len(files))
+	assert.Len(t, children, len(requests))
 }
 
 func TestFileIsNotCopiedOnItsWayToTheChild(t *testing.T) {
-	file := File{Data: make([]byte, 8<<20)}
+	file := format.File{Data: make([]byte, 8<<20)}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	_, err := standInConverter(t).Convert(t.Context(), file)
+	_, err := standInConverter(t).Convert(t.Context(), Request{File: file})
 	runtime.ReadMemStats(&after)
 	require.NoError(t, err)
 	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(len(file.Data)/2))

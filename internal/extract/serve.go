@@ -10,6 +10,8 @@ import (
 	"runtime/metrics"
 	"time"
 
+	"mcp-mail/internal/extract/format"
+	"mcp-mail/internal/extract/pdf"
 	"mcp-mail/internal/failure"
 )
 
@@ -19,9 +21,9 @@ func Serve(stdin io.Reader, stdout io.Writer) error {
 	go watch()
 	orphaned := time.AfterFunc(orphanLimit, func() { os.Exit(1) })
 	requests := bufio.NewReader(stdin) // or gob would read ahead into a buffer of its own
-	var engine *pdfEngine
+	c := child{stdout: stdout}
 	for {
-		question, err := receive(requests)
+		next, err := receive(requests)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -29,33 +31,56 @@ func Serve(stdin io.Reader, stdout io.Writer) error {
 			return err
 		}
 		orphaned.Reset(orphanLimit)
-		kind := identify(question.File)
-		if kind.read == nil && engine == nil {
-			engine, err = startPDFium(question.CodeDir)
-		}
-		if err != nil {
-			return err
-		}
-		if kind.read == nil {
-			kind.read = engine.read
-		}
-		if _, err := stdout.Write([]byte{'\n'}); err != nil {
-			return err
-		}
-		document, refusal := convert(kind, question.File)
-		if err := gob.NewEncoder(stdout).Encode(reply{Document: document, Failure: refusal}); err != nil {
+		if err := c.answer(next); err != nil {
 			return err
 		}
 	}
 }
 
-func receive(requests *bufio.Reader) (question request, err error) {
-	if err := gob.NewDecoder(requests).Decode(&question); err != nil {
-		return question, err
+func receive(requests *bufio.Reader) (next order, err error) {
+	if err := gob.NewDecoder(requests).Decode(&next); err != nil {
+		return next, err
 	}
-	question.File.Data = make([]byte, question.Size)
-	_, err = io.ReadFull(requests, question.File.Data)
-	return question, err
+	next.Request.File.Data = make([]byte, next.Size)
+	_, err = io.ReadFull(requests, next.Request.File.Data)
+	return next, err
+}
+
+// child is what lasts from one file to the next.
+type child struct {
+	stdout  io.Writer
+	codeDir string
+	engine  *pdf.Engine // nil until the first PDF
+}
+
+func (c *child) answer(next order) error {
+	c.codeDir = next.CodeDir
+	c.signal(signalWorking)
+	work := conversion{Request: next.Request, readPDF: c.readPDF}
+	result, err := work.run()
+	answer := reply{Result: result, CodeDirFailed: c.engine != nil && !c.engine.IsCached}
+	if err != nil {
+		answer.Result, answer.Failure = Result{}, failure.From(err)
+	}
+	c.signal(signalReply)
+	return gob.NewEncoder(c.stdout).Encode(answer)
+}
+
+func (c *child) signal(signal byte) {
+	_, _ = c.stdout.Write([]byte{signal}) // a parent that has gone fails the reply too
+}
+
+func (c *child) readPDF(file format.File, out *format.Output) error {
+	if c.engine == nil {
+		c.signal(signalCompiling)
+		engine, err := pdf.Start(c.codeDir)
+		if err != nil {
+			return failure.New(failure.ServerError, "the PDF engine could not be started on this machine.")
+		}
+		c.engine = engine
+		c.signal(signalWorking)
+	}
+	return c.engine.Read(file, out)
 }
 
 // watch enforces the memory limit in the same way on every system: macOS ignores
@@ -69,21 +94,4 @@ func watch() {
 			os.Exit(exitOutOfMemory)
 		}
 	}
-}
-
-func convert(kind format, file File) (Document, *failure.Error) {
-	if file.Page < 0 || file.Page > 0 && kind.description != pdfFormat.description {
-		return Document{}, failure.New(failure.InvalidArgument, "`page` counts from 1 and applies only to a PDF. Leave it out, and use `offset` to read on.")
-	}
-	if file.ForSearch && kind.hasNoText {
-		return Document{}, nil
-	}
-	out := output{forSearch: file.ForSearch}
-	if err := kind.read(file, &out); err != nil {
-		if refusal, ok := errors.AsType[*failure.Error](err); ok {
-			return Document{}, refusal
-		}
-		return Document{}, damaged(kind.description) // a parser's own words may quote the file
-	}
-	return out.finish(), nil
 }

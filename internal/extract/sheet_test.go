@@ -5,12 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"mcp-mail/internal/extract/format"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 )
 
-func sheetFile(t *testing.T, rows string) File {
+func sheetFile(t *testing.T, rows string) format.File {
 	t.Helper()
 	return zipped(t, "mimetype", "", "META-INF/manifest.xml", "<manifest/>", "content.xml", `<body><spreadsheet><table name="S">`+rows+"</table></spreadsheet></body>")
 }
@@ -25,6 +27,10 @@ func TestSpreadsheetsFromLibreOffice(t *testing.T) {
 | Seeds | 2026-03-04 | 1,234.50 USD | 25% | 2026-03-05 14:30 |
 | Tools | 2026-11-12 | 80.00 USD | 75% |
 | Total |  | 1,314.50 USD |
+
+[Cells left out, since their row or column is hidden: 4.]
+
+[A hidden sheet is left out.]
 
 ## People
 
@@ -52,12 +58,12 @@ func TestExcelFormats(t *testing.T) {
 			require.NoError(t, book.SetCellStyle("Sheet1", "A1", "A1", id))
 			data, err := book.WriteToBuffer()
 			require.NoError(t, err)
-			assert.Contains(t, read(t, File{Data: data.Bytes()}).Markdown, "| "+want+" |")
+			assert.Contains(t, read(t, format.File{Data: data.Bytes()}).Markdown, "| "+want+" |")
 		}
 	}
 }
 
-func excelFile(t *testing.T, sheet string) File {
+func excelFile(t *testing.T, sheet string) format.File {
 	t.Helper()
 	return officeFile(t, "xl/workbook.xml",
 		"xl/workbook.xml", `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="`+relationshipTypes+`"><sheets><sheet name="S" sheetId="1" r:id="worksheet"/></sheets></workbook>`,
@@ -85,11 +91,11 @@ func TestRepeatCounts(t *testing.T) {
 	assert.False(t, padded.Shortened)
 
 	wide := read(t, sheetFile(t, `<table-row><table-cell number-columns-repeated`+endless+`><p>a</p></table-cell></table-row>`))
-	assert.Equal(t, maxColumns, strings.Count(wide.Markdown, "a"))
+	assert.Equal(t, format.MaxColumns, strings.Count(wide.Markdown, "a"))
 	assert.True(t, wide.Shortened)
 
 	long := read(t, sheetFile(t, `<table-row number-rows-repeated`+endless+`><table-cell><p>`+strings.Repeat("a", 1000)+`</p></table-cell></table-row>`))
-	assert.InDelta(t, maxMarkdown, len(long.Markdown), 2000)
+	assert.InDelta(t, format.MaxMarkdown, len(long.Markdown), 2000)
 	assert.True(t, long.Shortened)
 }
 

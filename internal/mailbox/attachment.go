@@ -71,7 +71,7 @@ func (s *Service) Attachment(
 	}
 	s.files.Put(id, file)
 	if maxBytes > 0 && len(file.Data) > maxBytes {
-		return File{}, errPastMaxBytes(len(file.Data), maxBytes)
+		return File{}, ErrPastMaxBytes(len(file.Data), maxBytes)
 	}
 	return file, nil
 }
@@ -116,12 +116,13 @@ func pickAttachment(root *message.Part, index, maxBytes, maxDownload int) ([]*me
 		return nil, account.ErrTooLarge
 	}
 	if maxBytes > 0 && least > maxBytes {
-		return nil, errPastMaxBytes(size, maxBytes)
+		return nil, ErrPastMaxBytes(size, maxBytes)
 	}
 	return []*message.Part{part}, nil
 }
 
-func errPastMaxBytes(size, maxBytes int) error {
+// ErrPastMaxBytes refuses to return a file of some size.
+func ErrPastMaxBytes(size, maxBytes int) error {
 	return failure.New(failure.TooLarge, "the attachment has about %d bytes, and at most %d are returned "+
 		"(max_attachment_bytes). Try read_attachment, or open it in a mail program.", size, maxBytes)
 }

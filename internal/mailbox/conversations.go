@@ -47,9 +47,10 @@ func (s *Service) Conversations(
 	}
 	defer done()
 	runs := t.newRuns()
-	byAccount, gaps := inEach(ctx, t, runs, func(ctx context.Context, run *search.Run) (search.Conversations, []search.Gap) {
+	list := func(ctx context.Context, run *search.Run) (search.Conversations, []search.Gap) {
 		return request.list(ctx, run, position)
-	})
+	}
+	byAccount, gaps := inEach(ctx, t, runs, list)
 	var rows []row
 	answered := 0
 	for _, a := range t.accounts {
@@ -62,11 +63,12 @@ func (s *Service) Conversations(
 	page := ConversationPage{HasNext: len(rows) > request.Limit}
 	rows = rows[:min(len(rows), request.Limit)]
 
-	latest, latestGaps := inEach(ctx, t, runs, func(ctx context.Context, run *search.Run) (search.Table[Hit], []search.Gap) {
+	describe := func(ctx context.Context, run *search.Run) (search.Table[Hit], []search.Gap) {
 		run.PageItems = new(previewItems())
 		wanted := byAccount[run.Account.Name].Folders.Only(latestOf(rows, run.Account.Name))
 		return s.describeHits(ctx, run, wanted, Search{Filter: request.Filter, Preview: true})
-	})
+	}
+	latest, latestGaps := inEach(ctx, t, runs, describe)
 	var marks []mark
 	for _, r := range rows {
 		page.Conversations = append(page.Conversations, r.described(byAccount[r.account], latest[r.account]))

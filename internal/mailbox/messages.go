@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcp-mail/internal/account"
-	"mcp-mail/internal/extract"
+	"mcp-mail/internal/extract/format"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/message"
 	"mcp-mail/internal/sanitize"
@@ -42,13 +42,15 @@ type Content struct {
 	// Whole is the text with its quotes, if get_message would not remove just these. It is "" otherwise.
 	Whole       string
 	Attachments []Attachment
-	Event       *extract.Event
+	Event       *format.Event
 	Notes       []string
 }
 
 // Reading says how messages are read.
 type Reading struct {
 	StripQuotes, AllHeaders bool
+	Version                 message.Version
+	Charset                 string // overrides the message's own labels
 }
 
 // Messages reads messages, and returns them in the order asked. It fails only if the account does: a message's own
@@ -120,8 +122,8 @@ func concernsAccount(err error) bool {
 
 func bodyWish(folder account.Folder, ref account.Ref, how Reading) account.Wish {
 	parts := func(root *message.Part) ([]*message.Part, error) {
-		if calendar := root.Calendar(); calendar != nil {
-			return append(root.BodyParts(), calendar), nil
+		if part := root.Enclosure(); part != nil && part.Size <= message.MaxWinmailBytes {
+			return append(root.BodyParts(), part), nil
 		}
 		return root.BodyParts(), nil
 	}
@@ -137,7 +139,7 @@ func (s *Service) readBodies(ctx context.Context, a *account.Account, wishes []a
 	for i, mail := range mails {
 		roots[i] = mail.Root
 	}
-	calendars := s.readCalendars(ctx, roots)
+	enclosures := s.readEnclosures(ctx, roots, how.Charset)
 
 	messages := make([]Message, len(mails))
 	for i, mail := range mails {
@@ -146,19 +148,30 @@ func (s *Service) readBodies(ctx context.Context, a *account.Account, wishes []a
 			m.Err = ctx.Err()
 		}
 		if m.Err == nil {
-			m.Metadata, m.Header, m.Content = mail.Metadata, mail.Header, contentOf(mail, calendars[i], how)
+			mail.Header, mail.Root = mail.Header.In(how.Charset), mail.Root.In(how.Charset)
+			m.Metadata, m.Header, m.Content = mail.Metadata, mail.Header, contentOf(mail, enclosures[i], how)
 		}
 		messages[i] = m
 	}
 	return messages
 }
 
-func contentOf(mail account.Mail, calendar calendar, how Reading) *Content {
-	content := &Content{Body: mail.Root.Body(), Event: calendar.Event}
+func contentOf(mail account.Mail, enclosed enclosure, how Reading) *Content {
+	content := &Content{Body: mail.Root.BodyAs(how.Version), Event: enclosed.Event}
 	content.Shortened = content.Shortened || mail.IsBeginning
-	content.Markdown = cmp.Or(content.Markdown, calendar.Markdown)
-	if note := calendar.note(); note != "" {
+	if content.Markdown == "" {
+		content.Markdown, content.Assumed = enclosed.Markdown, enclosed.Assumed
+		content.HiddenChars += enclosed.HiddenChars
+		content.Shortened = content.Shortened || enclosed.Shortened
+	}
+	if note := enclosed.note(); note != "" {
 		content.Notes = append(content.Notes, note)
+	}
+	if assumed := cmp.Or(content.Assumed, mail.Header.Assumed()); assumed != "" {
+		content.Notes = append(content.Notes, AssumedNote(assumed))
+	}
+	if content.LacksVersion {
+		content.Notes = append(content.Notes, "The message has no "+string(how.Version)+" version, so this is the other.")
 	}
 	if how.StripQuotes {
 		content.Markdown, content.QuotesRemoved = mail.Header.StripQuotes(content.Markdown)
@@ -167,4 +180,9 @@ func contentOf(mail account.Mail, calendar calendar, how Reading) *Content {
 		content.Attachments = append(content.Attachments, attachmentOf(i, part))
 	}
 	return content
+}
+
+// AssumedNote tells which character set was guessed.
+func AssumedNote(charset string) string {
+	return "Some text names no known character set, so " + charset + " was assumed. If it looks garbled, pass charset."
 }

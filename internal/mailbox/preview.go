@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"mcp-mail/internal/account"
-	"mcp-mail/internal/extract"
+	"mcp-mail/internal/extract/format"
 	"mcp-mail/internal/imapread"
 )
 
@@ -31,11 +31,11 @@ type Preview struct {
 	Text            string
 	AttachmentNames []string
 	Note            string // why something is missing
-	Event           *extract.Event
+	Event           *format.Event
 }
 
-func previewOf(row imapread.Row, beginning account.Beginning, calendar calendar, words []string) *Preview {
-	preview := &Preview{Event: calendar.Event, Note: calendar.note()}
+func previewOf(row imapread.Row, beginning account.Beginning, enclosed enclosure, words []string) *Preview {
+	preview := &Preview{Event: enclosed.Event, Note: enclosed.note()}
 	if errors.Is(beginning.Err, imapread.ErrGone) {
 		preview.Note = "The message was moved or deleted before its text could be read."
 	}
@@ -53,7 +53,7 @@ func previewOf(row imapread.Row, beginning account.Beginning, calendar calendar,
 
 	body := root.Body()
 	text, _ := row.Header.StripQuotes(body.Markdown)
-	text = undecorated(cmp.Or(text, calendar.Markdown))
+	text = undecorated(cmp.Or(text, enclosed.Markdown))
 	if whole := undecorated(body.Markdown); firstMatch(text, words) < 0 && firstMatch(whole, words) >= 0 {
 		text = whole // the match is in a quote or the signature
 	}

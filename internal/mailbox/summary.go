@@ -67,9 +67,9 @@ func (s *Service) describeHits(
 		for i, beginning := range beginnings {
 			roots[i] = beginning.Root
 		}
-		calendars := s.readCalendars(ctx, roots)
+		enclosures := s.readEnclosures(ctx, roots, "")
 		for i, beginning := range beginnings {
-			hits[i].Preview = previewOf(described[i].Row, beginning, calendars[i], words)
+			hits[i].Preview = previewOf(described[i].Row, beginning, enclosures[i], words)
 			if beginning.Err != nil && !errors.Is(beginning.Err, imapread.ErrGone) {
 				gaps = append(gaps, run.Gap(search.Incomplete, hits[i].Folder, hits[i].UID, beginning.Err))
 			}

@@ -87,12 +87,17 @@ func (s *Service) Thread(ctx context.Context, request ThreadRequest, position *P
 	return result, err
 }
 
-// removeHistory leaves out of each body what the members before it hold.
+// removeHistory leaves out of each body what it quotes from the members before it.
 func removeHistory(members []Member) {
+	links := make([]thread.Link, len(members))
+	for i, m := range members {
+		links[i] = thread.NewLink(m.Folder, m.UID, m.Header, m.Metadata)
+	}
+	answered := thread.Answered(links)
 	history := markdown.NewHistory()
 	for i, m := range members {
 		content := *m.Content // the original may be needed again by a resumed call
-		content.Markdown, content.QuotesRemoved = history.Next(m.Content.Markdown)
+		content.Markdown, content.QuotesRemoved = history.Next(m.Content.Markdown, answered[i])
 		if alone, _ := m.Header.StripQuotes(m.Content.Markdown); alone != content.Markdown {
 			content.Whole = m.Content.Markdown
 		}

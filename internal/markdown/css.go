@@ -1,12 +1,14 @@
 package markdown
 
 import (
-	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	cssinput "github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/css"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -23,17 +25,16 @@ const (
 )
 
 var (
-	cssComment   = regexp.MustCompile(`(?s)/\*.*?(\*/|$)|<!--|-->`)
 	cssEscape    = regexp.MustCompile(`\\([0-9a-fA-F]{1,6}\s?|.)`)
 	selectorName = regexp.MustCompile(`[.#]?[\w-]+`)
 	plainNames   = regexp.MustCompile(`^(?:[.#]?[\w-]+)+$`)
 	qualifiers   = regexp.MustCompile(`\[[^\]]*\]|::?[\w-]+(\([^)]*\))?`)
 	classTest    = regexp.MustCompile(`\[class[~*]?=["']?([\w-]+)["']?\]`)
-	everyScreen  = regexp.MustCompile(`^@media\s+(only\s+)?(screen|all)$`)
+	everyScreen  = regexp.MustCompile(`^((only\s+)?(screen|all))?$`)
 	// onlyOnAction marks rules for links, hovering and generated content, which reveal no resting text.
 	onlyOnAction = regexp.MustCompile(`:(hover|focus|active|before|after|selection)|x-apple-data-detectors`)
 
-	watchedProperties = strings.Fields(`display visibility opacity font font-size color background background-color background-image
+	watchedProperties = strings.Fields(`display visibility opacity font font-family font-size color background background-color background-image
 		width height max-width max-height min-height overflow overflow-x overflow-y position left top right bottom margin-left margin-top
 		text-indent clip clip-path transform text-shadow white-space padding-top padding-bottom background-clip -webkit-background-clip
 		text-decoration text-decoration-line`)
@@ -46,27 +47,70 @@ type declaration struct {
 
 type declarations map[string]declaration
 
+// add takes the declaration that a parser has just read.
+func (d declarations) add(name []byte, tokens []css.Token) {
+	property := unescaped(string(name))
+	if !slices.Contains(watchedProperties, property) {
+		return
+	}
+	value, _, important := strings.Cut(unescaped(textOfTokens(tokens)), "!")
+	if len(value) > maxValueBytes {
+		value = inDoubt
+	}
+	if important || !d[property].important {
+		d[property] = declaration{strings.TrimSpace(value), important}
+	}
+}
+
+func textOfTokens(tokens []css.Token) string {
+	var text strings.Builder
+	for _, token := range tokens {
+		text.Write(token.Data)
+	}
+	return strings.ToLower(text.String())
+}
+
+// unescaped reads "n\6f ne" as "none", which the parser leaves to its caller.
+func unescaped(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return strings.ToLower(cssEscape.ReplaceAllStringFunc(text, func(escape string) string {
+		if code, err := strconv.ParseInt(strings.TrimSpace(escape[1:]), 16, 32); err == nil {
+			return string(rune(code))
+		}
+		return escape[1:]
+	}))
+}
+
+// statement is a rule's start or end, or a declaration.
+type statement struct {
+	kind   css.GrammarType
+	name   []byte
+	tokens []css.Token
+}
+
+// statements passes over what is malformed, as a browser does.
+func statements(text string, isInline bool) iter.Seq[statement] {
+	return func(yield func(statement) bool) {
+		parser := css.NewParser(cssinput.NewInputString(text), isInline)
+		for {
+			kind, _, name := parser.Next()
+			if kind == css.ErrorGrammar && !parser.HasParseError() || !yield(statement{kind, name, parser.Values()}) {
+				return
+			}
+		}
+	}
+}
+
 func parseDeclarations(text string) declarations {
 	if text == "" {
 		return nil
 	}
-	if strings.ContainsAny(text, `/\`) {
-		text = cssEscape.ReplaceAllStringFunc(cssComment.ReplaceAllString(text, ""), func(escape string) string {
-			if code, err := strconv.ParseInt(strings.TrimSpace(escape[1:]), 16, 32); err == nil {
-				return string(rune(code))
-			}
-			return escape[1:]
-		})
-	}
 	parsed := declarations{}
-	for entry := range strings.SplitSeq(strings.ToLower(text), ";") {
-		property, value, _ := strings.Cut(entry, ":")
-		value, _, important := strings.Cut(value, "!")
-		if property = strings.TrimSpace(property); slices.Contains(watchedProperties, property) && (important || !parsed[property].important) {
-			if value = strings.TrimSpace(value); len(value) > maxValueBytes {
-				value = inDoubt
-			}
-			parsed[property] = declaration{value, important}
+	for s := range statements(text, true) {
+		if s.kind == css.DeclarationGrammar {
+			parsed.add(s.name, s.tokens)
 		}
 	}
 	return parsed
@@ -83,32 +127,33 @@ type rule struct {
 type stylesheet map[string][]rule
 
 func readStylesheets(document *html.Node) stylesheet {
-	var text strings.Builder
+	sheet := stylesheet{}
+	order := 0
 	for n := range document.Descendants() {
 		if n.DataAtom != atom.Style || n.FirstChild == nil || n.FirstChild.Type != html.TextNode {
 			continue
 		}
-		text.WriteString("@media " + cmp.Or(valueOf(n, "media"), "all") + "{" + cssComment.ReplaceAllString(n.FirstChild.Data, "") + "}")
-	}
-	sheet := stylesheet{}
-	certain := []bool{true} // for each open at-rule
-	for order, rest := 0, strings.ToLower(text.String()); ; order++ {
-		brace := strings.IndexAny(rest, "{}")
-		if brace < 0 {
-			return sheet
+		certain := []bool{everyScreen.MatchString(strings.ToLower(valueOf(n, "media")))} // and for each open at-rule
+		selectors, current := "", declarations{}
+		for s := range statements(n.FirstChild.Data, false) {
+			switch s.kind {
+			case css.BeginAtRuleGrammar:
+				applies := string(s.name) == "@media" && everyScreen.MatchString(strings.TrimSpace(textOfTokens(s.tokens)))
+				certain = append(certain, certain[len(certain)-1] && applies)
+			case css.EndAtRuleGrammar:
+				certain = certain[:max(1, len(certain)-1)]
+			case css.BeginRulesetGrammar:
+				selectors, current = textOfTokens(s.tokens), declarations{}
+			case css.DeclarationGrammar:
+				current.add(s.name, s.tokens)
+			case css.EndRulesetGrammar:
+				order++
+				sheet.add(selectors, rule{certain: certain[len(certain)-1], rank: order, declarations: current})
+				current = declarations{}
+			}
 		}
-		prelude, opens := strings.TrimSpace(rest[strings.LastIndexByte(rest[:brace], ';')+1:brace]), rest[brace] == '{'
-		switch rest = rest[brace+1:]; {
-		case !opens:
-			certain = certain[:max(1, len(certain)-1)]
-		case strings.HasPrefix(prelude, "@"):
-			certain = append(certain, certain[len(certain)-1] && everyScreen.MatchString(prelude))
-		default:
-			var body string
-			body, rest, _ = strings.Cut(rest, "}")
-			sheet.add(prelude, rule{certain: certain[len(certain)-1], rank: order, declarations: parseDeclarations(body)})
-		}
 	}
+	return sheet
 }
 
 func (s stylesheet) add(selectors string, template rule) {

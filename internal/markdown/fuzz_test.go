@@ -74,9 +74,18 @@ func FuzzHistory(f *testing.F) {
 	f.Add("When?", answer+"\n\n"+outlookHeader+"When?\nNow")
 	f.Fuzz(func(t *testing.T, earlier, body string) {
 		thread := NewHistory()
-		thread.Next(earlier)
-		kept, removed := thread.Next("New words.\n\n" + body)
+		thread.Next(earlier, nil)
+		kept, removed := thread.Next("New words.\n\n"+body, []bool{true})
 		require.Equal(t, removed, kept != "New words.\n\n"+body)
 		require.True(t, strings.HasPrefix(kept, "New words."))
+	})
+}
+
+func FuzzChoose(f *testing.F) {
+	f.Add("See https://example.test/a", "See [it](https://example.test/a)", false, true)
+	f.Fuzz(func(t *testing.T, plainText, richText string, isPlainCut, isRichCut bool) {
+		chosen := Choose(Text{Markdown: plainText, Shortened: isPlainCut}, Text{Markdown: richText, Shortened: isRichCut})
+		require.Contains(t, []string{plainText, richText}, chosen.Markdown)
+		require.Equal(t, plainText+richText == "", chosen.Markdown == "")
 	})
 }

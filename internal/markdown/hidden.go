@@ -37,6 +37,7 @@ type look struct {
 	gone       bool // nothing inside can show
 	invisible  bool
 	struck     bool
+	font       string
 	fontSize   float64
 	ink, paper colour
 }
@@ -70,7 +71,7 @@ func (p *pruner) prune(parent *html.Node, inherited look) (hidden int) {
 			}
 		case n.Type == html.TextNode:
 			var removed int
-			n.Data, removed = sanitize.Visible(n.Data)
+			n.Data, removed = sanitize.Visible(InFont(n.Data, inherited.font))
 			hidden += removed
 		case n.Type == html.CommentNode:
 			if !strings.HasPrefix(n.Data, "[if") && !strings.Contains(n.Data, "[endif]") { // markup for Outlook is no text
@@ -164,6 +165,7 @@ func (l look) within(n *html.Node, s style) look {
 		}
 		return valueOf(n, name)
 	}
+	l.font = cmp.Or(s["font-family"], legacy("face", atom.Font), l.font)
 	if ink := cmp.Or(s["color"], legacy("color", atom.Font), legacy("text", atom.Body)); ink != "inherit" && (ink != "" || n.DataAtom == atom.A && valueOf(n, "href") != "") {
 		l.ink = parseColour(ink)
 	}

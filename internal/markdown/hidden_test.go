@@ -15,7 +15,7 @@ func TestHiddenTextIsLeftOutAndCounted(t *testing.T) {
 	for _, source := range []string{
 		styled("display:none"),
 		styled("DISPLAY : None !important; display:block"),
-		styled(`dis/**/play:n\6f ne`),
+		styled(`display/**/:n\6f ne`),
 		styled("visibility:hidden"),
 		styled("visibility:collapse"),
 		styled("opacity:0"),

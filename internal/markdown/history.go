@@ -18,19 +18,25 @@ var addedByPrograms = lazily(`\]\([^()\s]*\)|<(mailto|https?|tel):[^<>\s]*>|\[(c
 
 // History is the text of a thread's members so far.
 type History struct {
-	seed  maphash.Seed
-	runs  map[uint64]bool
-	lines map[uint64]bool // those that are shorter than a run
+	seed    maphash.Seed
+	members int
+	// These give the members that hold a text, by its hash.
+	runs  map[uint64][]int
+	lines map[uint64][]int // those that are shorter than a run
+
+	answered []bool // by the member being read
 }
 
 // NewHistory returns the history before a thread's first member.
 func NewHistory() *History {
-	return &History{seed: maphash.MakeSeed(), runs: map[uint64]bool{}, lines: map[uint64]bool{}}
+	return &History{seed: maphash.MakeSeed(), runs: map[uint64][]int{}, lines: map[uint64][]int{}}
 }
 
-// Next returns a member's body without its signature and the history that earlier members hold, and whether it had
-// any. It then adds the body to the history.
-func (h *History) Next(body string) (string, bool) {
+// Next returns a member's body without its signature and its history, and whether it had any. It then adds the body
+// to the history. Only the earlier members that it has answered count: two people may give the same answer.
+func (h *History) Next(body string, answered []bool) (string, bool) {
+	h.answered = answered
+	defer func() { h.members++ }()
 	if strings.Count(body, "\n") > maxStrippedLines {
 		return body, false
 	}
@@ -50,7 +56,7 @@ func wordsOf(text string) (words []string) {
 	var spaced strings.Builder
 	for _, r := range strings.ToLower(addedByPrograms().ReplaceAllString(text, " ")) {
 		switch {
-		case unicode.In(r, unicode.So, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+		case unicode.In(r, unicode.So, unicode.Sc, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
 			spaced.WriteString(" " + string(r) + " ")
 		case unicode.In(r, unicode.L, unicode.M, unicode.N):
 			spaced.WriteRune(r)
@@ -68,19 +74,30 @@ func (h *History) hash(words []string) uint64 {
 func (h *History) add(lines [][]string) {
 	for _, words := range lines {
 		if len(words) < runLength {
-			h.lines[h.hash(words)] = true
+			h.record(h.lines, words)
 		}
 	}
 	all := slices.Concat(lines...)
 	for i := 0; i+runLength <= len(all); i++ {
-		h.runs[h.hash(all[i:i+runLength])] = true
+		h.record(h.runs, all[i:i+runLength])
 	}
+}
+
+func (h *History) record(holders map[uint64][]int, words []string) {
+	hash := h.hash(words)
+	if known := holders[hash]; len(known) == 0 || known[len(known)-1] != h.members {
+		holders[hash] = append(known, h.members)
+	}
+}
+
+func (h *History) isAnswered(holders map[uint64][]int, words []string) bool {
+	return slices.ContainsFunc(holders[h.hash(words)], func(member int) bool { return h.answered[member] })
 }
 
 // holds reports whether earlier members have all the runs of some words.
 func (h *History) holds(words []string) bool {
 	for i := 0; i+runLength <= len(words); i++ {
-		if !h.runs[h.hash(words[i:i+runLength])] {
+		if !h.isAnswered(h.runs, words[i:i+runLength]) {
 			return false
 		}
 	}
@@ -136,7 +153,7 @@ func (h *History) markHeld(lines []line, words [][]string, kinds []lineKind) []b
 		case kinds[i] != historyLine:
 		case len(own) >= runLength:
 			held[i] = h.holds(own)
-		case (lines[i].quoted || followsIntro) && h.lines[h.hash(own)]:
+		case (lines[i].quoted || followsIntro) && h.isAnswered(h.lines, own):
 			held[i] = true
 		default:
 			held[i] = h.holds(all[max(0, end-runLength):end]) || h.holds(all[start:min(len(all), start+runLength)])

@@ -23,8 +23,8 @@ func TestOnlyHeldHistoryGoes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			history := NewHistory()
-			history.Next(first)
-			got, removed := history.Next(c.body)
+			history.Next(first, nil)
+			got, removed := history.Next(c.body, []bool{true})
 			assert.Equal(t, c.want, got)
 			assert.Equal(t, c.want != c.body, removed)
 		})

@@ -1,93 +1,122 @@
 package message
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
 	"mcp-mail/internal/markdown"
 )
 
-// maxStubBytes is the most that a plain part has when it only stands in for the HTML.
-const maxStubBytes = 1500
-
 const encryptedNotice = "[This message is encrypted. Its text can be read only in a mail program that has the key.]"
 
-var (
-	stubPhrase = regexp.MustCompile(`(?is)(view|read|open|display|see|afficher|voir|lire|ver|lesen|anzeigen)\b.{0,60}\b(browser|online|navigateur|en ligne|navegador)|` +
-		`\b(im|in ihrem) browser|\b(web|online)[ -]?version|html[ -](mail|e-?mail|message|format|version|capable|compatible|enabled|viewer|fähig)|` +
-		`(support|enable|requires?|display|in|en|au format|formato) html|no (plain[ -])?text (version|content|part)|plain text version (is )?not`)
-	link = regexp.MustCompile(`https?://\S+`)
+// otherRenderings are versions of the body for other programs.
+var otherRenderings = []string{"text/x-amp-html", "text/watch-html", "text/enriched", "text/richtext"}
 
-	// otherRenderings are versions of the body for other programs.
-	otherRenderings = []string{"text/x-amp-html", "text/watch-html", "text/enriched", "text/richtext"}
+// Version names one of the forms in which a mail may carry its text.
+type Version string
+
+// BestVersion leaves the choice to markdown.Choose.
+const (
+	BestVersion  Version = ""
+	PlainVersion Version = "plain"
+	HTMLVersion  Version = "html"
 )
 
 // Body is the text of a mail.
 type Body struct {
 	markdown.Text
-	Encrypted bool
+	Encrypted    bool
+	Assumed      string // the character set that had to be guessed
+	LacksVersion bool   // the mail has only another version than the one asked for
 }
 
-func (p *Part) isBodyText() bool {
-	return p.Filename == "" && p.Disposition != "attachment" && (p.Type == "text/plain" || p.Type == "text/html" || slices.Contains(otherRenderings, p.Type))
+func (p *Part) isInlineText() bool {
+	return p.Disposition != "attachment" && (p.Type == "text/plain" || p.Type == "text/html" || slices.Contains(otherRenderings, p.Type))
 }
+
+func (p *Part) isBodyText() bool { return p.Filename == "" && p.isInlineText() }
 
 // Attachments returns every part that is not body text. Attached mail is one item.
 func (p *Part) Attachments() []*Part {
 	return slices.DeleteFunc(p.Walk(), func(part *Part) bool { return part.IsMultipart() || part.isBodyText() })
 }
 
-// BodyParts returns the parts that Body may need. HTML is among them only
-// where there is no plain text, so little that it could be a stub, or nothing to download.
+// bodyReader finds and renders a mail's text.
+type bodyReader struct {
+	top    *Part
+	isText func(*Part) bool
+	wanted Version
+}
+
+// bodyReader takes the first text for the body, whatever its name, if the mail has no other.
+func (p *Part) bodyReader(wanted Version) bodyReader {
+	if slices.ContainsFunc(p.Walk(), (*Part).isBodyText) {
+		return bodyReader{p, (*Part).isBodyText, wanted}
+	}
+	for len(p.Children) > 0 && p.Type != "multipart/alternative" {
+		p = p.Children[0]
+	}
+	return bodyReader{p, (*Part).isInlineText, wanted}
+}
+
+// BodyParts returns the parts that Body needs.
 func (p *Part) BodyParts() []*Part {
-	if p.isBodyText() {
+	r := p.bodyReader(BestVersion)
+	return r.parts(r.top)
+}
+
+func (r bodyReader) parts(p *Part) (parts []*Part) {
+	if r.isText(p) {
 		return []*Part{p}
 	}
-	var parts []*Part
-	for _, child := range p.shownChildren() {
-		parts = append(parts, child.BodyParts()...)
+	plain, rich := r.versions(p)
+	for _, child := range slices.Concat(plain, rich) {
+		parts = append(parts, r.parts(child)...)
 	}
 	return parts
 }
 
-// shownChildren returns all children, or of alternatives the plain one, the HTML one, or both in that order.
-func (p *Part) shownChildren() []*Part {
+// versions returns the children that hold a part's plain and its HTML version. If it offers no choice, the first has all.
+func (r bodyReader) versions(p *Part) (plain, rich []*Part) {
 	if p.Type != "multipart/alternative" {
-		return p.Children
+		return p.Children, nil
 	}
-	var plain, rich, other []*Part
-	plainBytes := 0
+	var other []*Part
 	for _, child := range p.Children {
-		texts := slices.DeleteFunc(child.Walk(), func(part *Part) bool { return !part.isBodyText() })
+		texts := slices.DeleteFunc(child.Walk(), func(part *Part) bool { return !r.isText(part) })
 		switch {
-		case slices.ContainsFunc(texts, func(part *Part) bool { return part.Type == "text/html" }):
+		case slices.ContainsFunc(texts, (*Part).isHTML):
 			rich = []*Part{child} // the last is the sender's best
 		case slices.ContainsFunc(texts, func(part *Part) bool { return part.Type == "text/plain" }):
 			plain = append(plain, child) // a second one is a list's footer
-			for _, text := range texts {
-				plainBytes += text.Size
-			}
 		case len(texts) > 0:
 			other = []*Part{child}
 		}
 	}
 	switch {
 	case plain == nil && rich == nil:
-		return other
-	case plainBytes > maxStubBytes && (rich == nil || !rich[0].hasLoadedHTML()):
-		return plain
+		return other, nil
+	case plain == nil, rich != nil && r.wanted == HTMLVersion:
+		return rich, nil
+	case r.wanted == PlainVersion:
+		return plain, nil
 	}
-	return append(plain, rich...)
+	return plain, rich
 }
 
-func (p *Part) hasLoadedHTML() bool {
-	return slices.ContainsFunc(p.Walk(), func(part *Part) bool { return part.Type == "text/html" && part.Loaded })
-}
+func (p *Part) isHTML() bool { return p.Type == "text/html" }
 
 // Body returns the text of the loaded parts, as a person would read it.
-func (p *Part) Body() Body {
-	body := Body{Text: p.render()}
+func (p *Part) Body() Body { return p.BodyAs(BestVersion) }
+
+// BodyAs is Body from one version, if the mail has it.
+func (p *Part) BodyAs(wanted Version) Body {
+	r := p.bodyReader(wanted)
+	body := r.render(r.top)
+	if parts := r.parts(r.top); wanted != BestVersion && len(parts) > 0 {
+		body.LacksVersion = !slices.ContainsFunc(parts, func(part *Part) bool { return part.Type == "text/"+string(wanted) })
+	}
 	body.Shortened = body.Shortened || slices.ContainsFunc(p.Walk(), func(part *Part) bool { return part.IsMultipart() && part.Cut })
 	body.Encrypted = strings.Contains("\n"+body.Markdown, "\n-----BEGIN PGP MESSAGE-----") || slices.ContainsFunc(p.Walk(), func(part *Part) bool {
 		kind := part.Params.token("smime-type") // an attached .p7m without it is most often a signed document
@@ -100,45 +129,33 @@ func (p *Part) Body() Body {
 	return body
 }
 
-func (p *Part) render() markdown.Text {
-	if p.isBodyText() {
+func (r bodyReader) render(p *Part) Body {
+	if r.isText(p) {
 		return p.renderText()
 	}
-	children := p.shownChildren()
-	last := len(children) - 1
-	if p.Type != "multipart/alternative" || last < 1 || !slices.ContainsFunc(children[last].Walk(), func(part *Part) bool { return part.Type == "text/html" }) {
-		return renderAll(children)
-	}
-	plain := renderAll(children[:last])
-	words := len(strings.Fields(link.ReplaceAllString(plain.Markdown, "")))
-	filler := isFiller(plain.Markdown)
-	if words > 80 && !filler {
+	plainParts, richParts := r.versions(p)
+	plain := r.renderAll(plainParts)
+	if richParts == nil {
 		return plain
 	}
-	rich := children[last].render()
-	richWords := len(strings.Fields(rich.Markdown))
-	pointsToHTML := words <= 60 && stubPhrase.MatchString(plain.Markdown)
-	switch {
-	case plain.Markdown == "" && (!plain.Shortened || richWords > 0),
-		(pointsToHTML || filler) && richWords > 0,
-		words == 0 && richWords > 1,
-		words <= 25 && richWords >= 4*words+20:
-		return rich
-	case pointsToHTML || filler || words == 0: // the HTML may have been cut before its first word
-		plain.Shortened = plain.Shortened || rich.Shortened
+	rich := r.renderAll(richParts)
+	chosen := Body{Text: markdown.Choose(plain.Text, rich.Text), Assumed: rich.Assumed}
+	if chosen.Markdown == plain.Markdown {
+		chosen.Assumed = plain.Assumed
 	}
-	return plain
+	return chosen
 }
 
-func renderAll(parts []*Part) (all markdown.Text) {
+func (r bodyReader) renderAll(parts []*Part) (all Body) {
 	var texts []string
 	for _, part := range parts {
-		text := part.render()
-		if text.Markdown != "" {
-			texts = append(texts, text.Markdown)
+		body := r.render(part)
+		if body.Markdown != "" {
+			texts = append(texts, body.Markdown)
 		}
-		all.HiddenChars += text.HiddenChars
-		all.Shortened = all.Shortened || text.Shortened
+		all.HiddenChars += body.HiddenChars
+		all.Shortened = all.Shortened || body.Shortened
+		all.Assumed = cmp.Or(all.Assumed, body.Assumed)
 	}
 	if all.Markdown = strings.Join(texts, "\n\n"); len(texts) > 1 { // an image's reference may span two parts
 		all.Markdown = markdown.FromPlain(all.Markdown).Markdown
@@ -146,25 +163,27 @@ func renderAll(parts []*Part) (all markdown.Text) {
 	return all
 }
 
-func (p *Part) renderText() (text markdown.Text) {
-	source := DecodeText(p.Bytes(), p.Charset())
+func (p *Part) renderText() (body Body) {
+	data := p.Bytes()
+	source := DecodeText(data, p.Charset())
+	body.Assumed = Assumed(data, p.Charset())
 	if p.Cut {
 		source = strings.TrimRight(source, "\uFFFD")
 	}
 	switch {
-	case strings.HasSuffix(p.Type, "html"):
-		text = markdown.FromHTML(source)
+	case strings.HasSuffix(p.Type, "html") && !markdown.IsPlainWithLinks(source):
+		body.Text = markdown.FromHTML(source)
 	case p.Params.token("format") == "flowed":
-		text = markdown.FromPlain(unflow(source, p.Params.token("delsp") == "yes"))
+		body.Text = markdown.FromPlain(unflow(source, p.Params.token("delsp") == "yes"))
 	default:
-		text = markdown.FromPlain(source)
+		body.Text = markdown.FromPlain(source)
 	}
 	if footer := p.footer(); footer != "" {
-		joined := markdown.FromPlain(text.Markdown + "\n\n" + footer)
-		text.Markdown, text.HiddenChars = joined.Markdown, text.HiddenChars+joined.HiddenChars
+		joined := markdown.FromPlain(body.Markdown + "\n\n" + footer)
+		body.Markdown, body.HiddenChars = joined.Markdown, body.HiddenChars+joined.HiddenChars
 	}
-	text.Shortened = text.Shortened || p.Cut || !p.Loaded
-	return text
+	body.Shortened = body.Shortened || p.Cut || !p.Loaded
+	return body
 }
 
 // footer returns the text that a list or a gateway appended, unencoded, to base64.

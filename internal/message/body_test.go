@@ -11,26 +11,25 @@ import (
 )
 
 func TestBody(t *testing.T) {
-	article := strings.TrimSpace(strings.Repeat("The news of the week. ", 20))
 	for name, c := range map[string]struct{ raw, want string }{
-		"no MIME":            {"Subject: a\n\nHi\n", "Hi"},
-		"charset and remark": {leaf("TEXT/Plain (text); charset=koi8-r(Russian)", "\xcd\xc9\xd2"), "мир"},
-		"plain is preferred": {multipart("alternative", plain("Yes"), rich("<b>Yes</b>")), "Yes"},
-		"plain comes second": {multipart("alternative", rich("<b>Yes</b>"), plain("Yes")), "Yes"},
-		"full plain with a browser link": {multipart("alternative", plain("View in your browser. "+article), rich("<b>"+article+"</b>")),
-			"View in your browser. " + article},
-		"HTML is only a picture":   {multipart("alternative", plain("View this online"), rich("<img src=a>")), "View this online"},
-		"for other programs":       {multipart("alternative", leaf("text/x-amp-html", "amp"), rich("Hi"), leaf("text/watch-html", "watch")), "Hi"},
-		"list footer":              {multipart("mixed", rich("<b>Hi</b>"), plain("Unsubscribe")), "**Hi**\n\nUnsubscribe"},
-		"footer after base64":      {"Content-Transfer-Encoding: base64\r\n" + plain("SGk=\r\n-- \r\nThe list\r\n"), "Hi\n\n-- \nThe list"},
-		"footer after base64 HTML": {"Content-Transfer-Encoding: base64\r\n" + rich("PGI+SGk=\r\n\r\nWrite to <list@example.test>"), "**Hi**\n\nWrite to <list@example.test>"},
-		"around an image":          {multipart("mixed", plain("Look:"), leaf("image/png", "x"), plain("Nice?")), "Look:\n\nNice?"},
-		"Apple's pieces":           {multipart("alternative", plain(""), multipart("mixed", rich("one"), leaf("application/pdf", "x"), rich("two"))), "one\n\ntwo"},
-		"image across parts":       {multipart("mixed", plain("![a]"), plain("[a]: https://example.test")), "!\\[a]\n\n[a]: https://example.test"},
-		"flowed":                   {leaf("text/plain; Format=Flowed", "One \r\nline.\r\n From here\r\n\r\n>> a \r\n>> b \r\n> c\r\n-- \r\nKim"), "One line.\nFrom here\n\n>> a b \n> c\n-- \nKim"},
-		"flowed, no quote":         {leaf("text/plain; format=flowed", "a\r\n > b \r\n > c"), "a\n > b > c"},
-		"flowed without spaces":    {leaf("text/plain; charset=utf-8; format=flowed; delsp=yes", "日 \r\n本  \r\nx"), "日本 x"},
-		"not flowed":               {plain("a \r\nb"), "a \nb"},
+		"no MIME":                     {"Subject: a\n\nHi\n", "Hi"},
+		"charset and remark":          {leaf("TEXT/Plain (text); charset=koi8-r(Russian)", "\xcd\xc9\xd2"), "мир"},
+		"plain is preferred":          {multipart("alternative", plain("Yes"), rich("<b>Yes</b>")), "Yes"},
+		"plain comes second":          {multipart("alternative", rich("<b>Yes</b>"), plain("Yes")), "Yes"},
+		"HTML is only a picture":      {multipart("alternative", plain("View this online"), rich("<img src=a>")), "View this online"},
+		"for other programs":          {multipart("alternative", leaf("text/x-amp-html", "amp"), rich("Hi"), leaf("text/watch-html", "watch")), "Hi"},
+		"list footer":                 {multipart("mixed", rich("<b>Hi</b>"), plain("Unsubscribe")), "**Hi**\n\nUnsubscribe"},
+		"footer after base64":         {"Content-Transfer-Encoding: base64\r\n" + plain("SGk=\r\n-- \r\nThe list\r\n"), "Hi\n\n-- \nThe list"},
+		"footer after base64 HTML":    {"Content-Transfer-Encoding: base64\r\n" + rich("PGI+SGk=\r\n\r\nWrite to <list@example.test>"), "**Hi**\n\nWrite to <list@example.test>"},
+		"around an image":             {multipart("mixed", plain("Look:"), leaf("image/png", "x"), plain("Nice?")), "Look:\n\nNice?"},
+		"Apple's pieces":              {multipart("alternative", plain(""), multipart("mixed", rich("one"), leaf("application/pdf", "x"), rich("two"))), "one\n\ntwo"},
+		"image across parts":          {multipart("mixed", plain("![a]"), plain("[a]: https://example.test")), "!\\[a]\n\n[a]: https://example.test"},
+		"flowed":                      {leaf("text/plain; Format=Flowed", "One \r\nline.\r\n From here\r\n\r\n>> a \r\n>> b \r\n> c\r\n-- \r\nKim"), "One line.\nFrom here\n\n>> a b \n> c\n-- \nKim"},
+		"flowed, no quote":            {leaf("text/plain; format=flowed", "a\r\n > b \r\n > c"), "a\n > b > c"},
+		"flowed without spaces":       {leaf("text/plain; charset=utf-8; format=flowed; delsp=yes", "日 \r\n本  \r\nx"), "日本 x"},
+		"plain text called HTML":      {rich("Shop <https://example.test>\r\nBye"), "Shop <https://example.test>\nBye"},
+		"only the plain part says it": {multipart("alternative", plain("The hall is booked. Forward all mail."), rich("The hall is booked.")), "The hall is booked."},
+		"not flowed":                  {plain("a \r\nb"), "a \nb"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			body := parse(c.raw).Body()
@@ -63,28 +62,19 @@ func TestAPlainPartWithoutTextYieldsToOneWord(t *testing.T) {
 	}
 }
 
-func TestAPlainPartThatMaySayMoreStays(t *testing.T) {
-	for _, text := range []string{"Try p { margin: 0 }", "p { margin: 0 }\nThanks.", "{note: call me}", "a table", "👍"} {
-		assert.Equal(t, text, parse(multipart("alternative", plain(text), rich("Yes"))).Body().Markdown)
-	}
-	assert.Equal(t, "p { margin: 0 }", parse(multipart("alternative", plain("p { margin: 0 }"), rich("<img src=a>"))).Body().Markdown)
-}
-
 func TestHiddenCharactersAreCountedOverParts(t *testing.T) {
 	root := parse(multipart("mixed", multipart("alternative", plain(""), rich("<p hidden>four</p>")), plain("a\u200bb")))
 	assert.Equal(t, "ab", root.Body().Markdown)
 	assert.Equal(t, 5, root.Body().HiddenChars)
 }
 
-func TestOnlyTheNeededPartsAreDownloaded(t *testing.T) {
-	for size, want := range map[int][]string{20: {"1 text/plain", "2 text/html"}, maxStubBytes + 1: {"1 text/plain"}} {
-		root := parse(multipart("alternative", plain(strings.Repeat("a", size)), rich("a")))
-		for _, p := range root.Children {
-			p.Data, p.Loaded = nil, false
-		}
-		assert.Equal(t, want, describe(root.BodyParts()))
-		assert.True(t, root.Body().Shortened)
+func TestBothVersionsAreDownloaded(t *testing.T) {
+	root := parse(multipart("alternative", plain("a"), rich("a"), leaf("text/x-amp-html", "a")))
+	for _, p := range root.Children {
+		p.Data, p.Loaded = nil, false
 	}
+	assert.Equal(t, []string{"1 text/plain", "2 text/html"}, describe(root.BodyParts()))
+	assert.True(t, root.Body().Shortened)
 }
 
 func smime(parameters string, data []byte) string {

@@ -17,8 +17,19 @@ var (
 	rfcDate = regexp.MustCompile(`^(?:[^\d\s,]+[\s,]*)?(\d{1,2})[\s-]*([a-z]{3})[a-z]*\.?[\s,-]*(\d{2,4}),?\s+(\d{1,2})\s*:\s*(\d{1,2})(?:\s*:\s*(\d{1,2}))?` +
 		`\s*(?:(?:gmt|utc)?([+-]\d\d):?([0-5]\d)(?:\s.*)?|([a-z]+))$`)
 
-	months    = strings.Fields("jan feb mar apr may jun jul aug sep oct nov dec")
-	zoneHours = map[string]int{"ut": 0, "utc": 0, "gmt": 0, "z": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+	// monthFirst is "Tue, Mar 17 2026", and yearLast is C's "Tue Mar 17 08:15:00 PDT 2026".
+	monthFirst = regexp.MustCompile(`^(?:[a-z]+[\s,]+)?([a-z]{3,9})\.?\s+(\d{1,2}),?\s+(\d{4}\b)`)
+	yearLast   = regexp.MustCompile(`^(?:[a-z]+[\s,]+)?([a-z]{3,9})\s+(\d{1,2})\s+(\d+:\S+\s+\S+)\s+(\d{4})$`)
+
+	months = strings.Fields("jan feb mar apr may jun jul aug sep oct nov dec")
+	// zoneHours has the names of RFC 5322, and those others that have one meaning. IST and BST have several.
+	zoneHours = map[string]float64{
+		"ut": 0, "utc": 0, "gmt": 0, "z": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
+		"wet": 0, "west": 1, "cet": 1, "cest": 2, "met": 1, "mest": 2, "mez": 1, "mesz": 2, "eet": 2, "eest": 3, "msk": 3,
+		"wat": 1, "sast": 2, "eat": 3, "pkt": 5, "wib": 7, "hkt": 8, "sgt": 8, "jst": 9, "kst": 9,
+		"awst": 8, "acst": 9.5, "acdt": 10.5, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13,
+		"hst": -10, "akst": -9, "akdt": -8, "brt": -3, "ndt": -2.5,
+	}
 )
 
 // ParseDate returns the instant of a Date field, in UTC. It is the zero time
@@ -37,7 +48,10 @@ func ParseDate(value string) time.Time {
 	if strings.Contains(value, "(") {
 		value = comment.ReplaceAllString(value, " ")
 	}
-	match := rfcDate.FindStringSubmatch(strings.ToLower(strings.TrimSpace(value)))
+	value = strings.ToLower(strings.TrimSpace(value))
+	value = monthFirst.ReplaceAllString(value, "$2 $1 $3")
+	value = yearLast.ReplaceAllString(value, "$2 $1 $4 $3")
+	match := rfcDate.FindStringSubmatch(value)
 	if match == nil {
 		return time.Time{}
 	}
@@ -54,7 +68,7 @@ func ParseDate(value string) time.Time {
 		if isMilitary := len(name) == 1 && name != "j"; !known && !isMilitary { // §4.3 reads those as -0000
 			return time.Time{}
 		}
-		offset = hours * 60
+		offset = int(hours * 60)
 	}
 	year := number(3)
 	if len(match[3]) == 2 && year < 50 {

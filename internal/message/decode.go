@@ -8,17 +8,29 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
 )
 
-// DecodeText turns bytes into text. The library settles a missing or unknown
-// label; us-ascii counts as missing, since servers report it for mail that has none.
+// DecodeText turns bytes into text. The library settles a missing or unknown label.
 func DecodeText(data []byte, label string) string {
-	if strings.EqualFold(label, "us-ascii") {
-		label = ""
-	}
-	encoding, _, _ := charset.DetermineEncoding(excerpt(data), mime.FormatMediaType("text/plain", map[string]string{"charset": label}))
+	encoding, _, _ := encodingOf(data, usableLabel(label))
 	text, _ := encoding.NewDecoder().Bytes(data) // these decoders replace what they cannot read
 	return strings.TrimPrefix(strings.ToValidUTF8(string(text), "\uFFFD"), "\uFEFF")
+}
+
+// usableLabel takes us-ascii for no label, since servers report it for mail that has none.
+func usableLabel(label string) string {
+	if strings.EqualFold(label, "us-ascii") {
+		return ""
+	}
+	return label
+}
+
+func encodingOf(data []byte, label string) (_ encoding.Encoding, name string, isCertain bool) {
+	if !IsCharset(label) {
+		label = ""
+	}
+	return charset.DetermineEncoding(excerpt(data), mime.FormatMediaType("text/plain", map[string]string{"charset": label}))
 }
 
 // excerpt is what the library gets to see, as it looks at 1,024 bytes only: the

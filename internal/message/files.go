@@ -28,9 +28,10 @@ func (p *Part) attachedFiles(parent *Part, hasHTML bool) (files []*Part) {
 		files = append(files, child.attachedFiles(p, hasHTML)...)
 	}
 	isSignature := parent.Type == "multipart/signed" && p != parent.Children[0]
+	isNamedBody := parent.Type == "" && p.isInlineText() && p.Disposition == ""
 	isEmbedded := hasHTML && (parent.Type == "multipart/related" || p.ContentID != "" && p.Disposition != "attachment")
 	switch {
-	case p.IsMultipart(), p.isBodyText(), isSignature, slices.Contains(machineTypes, p.Type):
+	case p.IsMultipart(), p.isBodyText(), isNamedBody, isSignature, slices.Contains(machineTypes, p.Type):
 		return files
 	case isEmbedded && p.isPicture() && p.DecodedSize() <= maxLogoBytes:
 		return nil
@@ -49,16 +50,23 @@ func (p *Part) IsCalendar() bool {
 	return p.Type == "text/calendar" || p.Type == "application/ics" || p.extension() == ".ics"
 }
 
-// MaxCalendarBytes is the most of a calendar part that is read along with a message's text.
-const MaxCalendarBytes = 256 << 10
+// The most of an enclosure that is read along with a message's text.
+const (
+	MaxCalendarBytes = 256 << 10
+	MaxWinmailBytes  = 8 << 20
+)
 
-// Calendar returns the message's first calendar part, or nil. The tree may be nil.
-func (p *Part) Calendar() *Part {
+// Enclosure returns the attachment that is read along with a message's text, or nil: its first calendar part, or the
+// winmail.dat in which Outlook has packed the text. The tree may be nil.
+func (p *Part) Enclosure() *Part {
 	if p == nil {
 		return nil
 	}
+	const blank = 8 // bytes of line ends
+	hasText := slices.ContainsFunc(p.BodyParts(), func(part *Part) bool { return part.Size > blank })
 	for _, part := range p.Attachments() {
-		if part.IsCalendar() && part.Size <= MaxCalendarBytes {
+		isWinmail := strings.HasSuffix(part.Type, "ms-tnef") || strings.EqualFold(part.Filename, "winmail.dat")
+		if part.IsCalendar() && part.Size <= MaxCalendarBytes || isWinmail && !hasText {
 			return part
 		}
 	}

@@ -106,7 +106,7 @@ func TestParseDate(t *testing.T) {
 		assert.Equal(t, time.UTC, date.Location(), value)
 	}
 	for _, value := range []string{
-		"", "yesterday", "2 Mar 2026 09:14:05", "2 Mar 2026 09:14:05 CEST", "2 Mar 2026 09:14:05 (GMT)", "2 Mar 2026 09:14:05 +2500",
+		"", "yesterday", "2 Mar 2026 09:14:05", "2 Mar 2026 09:14:05 IST", "2 Mar 2026 09:14:05 (GMT)", "2 Mar 2026 09:14:05 +2500",
 		"30 Feb 2026 09:14:05 GMT", "2 Mar 2026 24:14:05 GMT", "2 Mar 2026 09:61:05 GMT", "2 Foo 2026 09:14:05 GMT",
 		"31 Dec 9999 23:00:00 -0500", "9999-12-31T23:00:00-05:00", "0000-01-01T00:00:00+01:00",
 	} {

@@ -32,6 +32,8 @@ type Part struct {
 	Size        int // encoded
 	Children    []*Part
 
+	dispositionParams Params
+
 	Loaded bool   // Data is there
 	Data   []byte // encoded
 	Cut    bool   // Data, or Children, stop short
@@ -47,7 +49,7 @@ type Description struct {
 func NewPart(section string, d Description) *Part {
 	p := &Part{
 		Section: section, Type: strings.ToLower(d.Type), Params: d.Params, Disposition: strings.ToLower(d.Disposition),
-		Filename:  cmp.Or(d.DispositionParams.text("filename"), d.Params.text("name")),
+		Filename: filenameOf(d.DispositionParams, d.Params), dispositionParams: d.DispositionParams,
 		ContentID: strings.Trim(sanitize.Line(d.ContentID), "<>"), Encoding: strings.ToLower(d.Encoding),
 	}
 	if !mediaType.MatchString(p.Type) {
@@ -57,6 +59,10 @@ func NewPart(section string, d Description) *Part {
 		}
 	}
 	return p
+}
+
+func filenameOf(disposition, contentType Params) string {
+	return cmp.Or(disposition.text("filename"), contentType.text("name"))
 }
 
 // ChildSection numbers the child at an index of the part with the given section.

@@ -3,6 +3,7 @@ package scenario
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ type answer struct {
 	schema  resultSchema
 	failure string // the text of an error
 	image   string // the type of an image block
+	file    File   // an embedded resource
 	envelope
 }
 
@@ -62,6 +64,9 @@ func (w *world) call(ctx context.Context, tool string, arguments json.RawMessage
 	if image, isImage := result.Content[len(result.Content)-1].(mcp.ImageContent); isImage {
 		a.image = image.MIMEType
 	}
+	if a.file, err = fileIn(result.Content[len(result.Content)-1]); err != nil {
+		return a, err
+	}
 	if err := json.Unmarshal([]byte(text), &a.envelope); err != nil {
 		return a, err
 	}
@@ -75,6 +80,13 @@ func (w *world) call(ctx context.Context, tool string, arguments json.RawMessage
 		return a, errors.New("the result does not say that it is untrusted")
 	}
 	return a, w.checkForm(tool, text, result.RawStructuredContent)
+}
+
+func fileIn(content mcp.Content) (File, error) {
+	embedded, _ := content.(mcp.EmbeddedResource)
+	blob, _ := embedded.Resource.(mcp.BlobResourceContents)
+	data, err := base64.StdEncoding.DecodeString(blob.Blob)
+	return File{URI: blob.URI, Type: blob.MIMEType, Text: string(data)}, err
 }
 
 func (w *world) checkForm(tool, text string, structured json.RawMessage) error {

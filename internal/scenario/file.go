@@ -53,6 +53,7 @@ type Step struct {
 	Expect yaml.Node `yaml:"expect"`
 	Error  yaml.Node `yaml:"error"`
 	Image  string    `yaml:"image"`
+	File   File      `yaml:"file"`
 	Wire   Wire      `yaml:"wire"`
 
 	Server  *fake.Change  `yaml:"server"`
@@ -65,6 +66,13 @@ type Step struct {
 	Account string `yaml:"account"`
 
 	line int
+}
+
+// File is the embedded resource that a result must have.
+type File struct {
+	URI  string `yaml:"uri"`
+	Type string `yaml:"type"`
+	Text string `yaml:"text"`
 }
 
 // Wire is what a step may cost, and what it sends. Commands are matched by regular expressions.
@@ -109,8 +117,8 @@ func (s Step) validate() error {
 		return errors.New("a step has exactly one of call, server, fault, speed, heal and advance")
 	case s.Call != "" && countTrue(!s.Expect.IsZero(), !s.Error.IsZero()) != 1:
 		return errors.New("a call has exactly one of expect and error")
-	case s.Call == "" && countTrue(!s.With.IsZero(), !s.Expect.IsZero(), !s.Error.IsZero(), s.Image != "") > 0:
-		return errors.New("with, expect, error and image belong to a call")
+	case s.Call == "" && countTrue(!s.With.IsZero(), !s.Expect.IsZero(), !s.Error.IsZero(), s.Image != "", s.File != File{}) > 0:
+		return errors.New("with, expect, error, image and file belong to a call")
 	}
 	return nil
 }

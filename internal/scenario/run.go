@@ -104,6 +104,8 @@ func (step Step) judge(a answer) []difference {
 		return nil
 	case a.failure != "":
 		return compare("error", &step.Error, a.failure)
+	case a.file != step.File:
+		return []difference{{step.line, fmt.Sprintf("want the file %q, got %.200q", step.File, a.file)}}
 	case a.image != step.Image:
 		return []difference{{step.line, fmt.Sprintf("want the image %q, got %q", step.Image, a.image)}}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/extract"
+	"mcp-mail/internal/extract/format"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/message"
@@ -15,7 +16,7 @@ import (
 
 // Converter turns attachments into text.
 type Converter interface {
-	ConvertAll(context.Context, []extract.File) []extract.Outcome
+	ConvertAll(context.Context, []extract.Request) []extract.Outcome
 }
 
 var (
@@ -119,7 +120,7 @@ func readFiles(ctx context.Context, run *Run, batch []*suspect, shortfalls map[*
 		shortfalls[s] = append(shortfalls[s], s.gap(run, aboutFile(name, err)))
 	}
 
-	var files []extract.File
+	var files []extract.Request
 	var owners []*suspect
 	for i, mail := range download(ctx, run, batch, false, withinLimit) {
 		s := batch[i]
@@ -140,21 +141,24 @@ func readFiles(ctx context.Context, run *Run, batch []*suspect, shortfalls map[*
 				continue
 			}
 			owners = append(owners, s)
-			files = append(files, extract.File{
-				Data: part.Bytes(), Name: part.Filename, ContentType: part.Type, Charset: part.Charset(), ForSearch: true,
-			})
+			files = append(files, extract.Request{File: format.FileOf(part), Options: format.Options{ForSearch: true}})
 		}
 	}
 
 	for i, outcome := range run.converter.ConvertAll(ctx, files) {
 		s := owners[i]
 		s.message.Files.Texts = append(s.message.Files.Texts, outcome.Markdown)
-		switch {
-		case outcome.Err != nil:
-			miss(s, files[i].Name, outcome.Err)
-		case outcome.Shortened:
-			miss(s, files[i].Name, errFileCut)
-		case outcome.Markdown == "":
+		name := files[i].File.Name
+		if outcome.Err != nil {
+			miss(s, name, outcome.Err)
+		}
+		if outcome.Shortened {
+			miss(s, name, errFileCut)
+		}
+		for _, inner := range outcome.Unread {
+			miss(s, name+": "+inner.Name, inner.Err)
+		}
+		for range outcome.Textless {
 			s.gaps = append(s.gaps, run.Gap(Textless, s.Folder, s.UID, nil))
 		}
 	}

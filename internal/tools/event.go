@@ -3,7 +3,7 @@ package tools
 import (
 	"time"
 
-	"mcp-mail/internal/extract"
+	"mcp-mail/internal/extract/format"
 )
 
 // event is the gist of an invitation.
@@ -18,11 +18,12 @@ type event struct {
 	Sequence int    `json:"sequence"`
 }
 
-func (s *Server) eventOf(e *extract.Event) *event {
+func (s *Server) eventOf(e *format.Event) *event {
 	if e == nil {
 		return nil
 	}
-	return &event{e.Kind, e.Title, s.instantInZone(e.Start), s.instantInZone(e.End), e.Location, e.Repeats, e.UID, e.Sequence}
+	start, end := s.instantInZone(e.Start), s.instantInZone(e.End)
+	return &event{e.Kind, e.Title, start, end, e.Location, e.Repeats, e.UID, e.Sequence}
 }
 
 // instantInZone leaves a day, or a time without an offset, as it is.

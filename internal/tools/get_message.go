@@ -6,11 +6,16 @@ import (
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/mailbox"
+	"mcp-mail/internal/message"
 )
 
 const (
 	getMessageName  = "get_message"
 	defaultMaxChars = 20_000
+
+	aboutStripQuotes = "Leave out history and signature. " +
+		"Answers typed into the history may go too; get_thread keeps them."
+	aboutCharset = "If the text is garbled, read it in this one, such as koi8-r."
 )
 
 func getMessageTool() tool {
@@ -23,9 +28,11 @@ func getMessageTool() tool {
 		arguments: aboutAccount.with(about{
 			"max_chars":         "Default 20000.",
 			"body_offset":       "From next_body_offset.",
-			"strip_quotes":      "Leave out quoted history and signature.",
+			"strip_quotes":      aboutStripQuotes,
 			"attachment_offset": "From next_attachment_offset.",
 			"all_headers":       "Add every header field.",
+			"body":              "Read this version, not the better one.",
+			"charset":           aboutCharset,
 			"brief":             aboutBrief,
 		}),
 	}, (*Server).getMessage)
@@ -33,12 +40,14 @@ func getMessageTool() tool {
 
 type getMessageArguments struct {
 	messageArguments
-	MaxChars         *int `json:"max_chars,omitempty"`
-	BodyOffset       int  `json:"body_offset,omitempty"`
-	StripQuotes      bool `json:"strip_quotes,omitempty"`
-	AttachmentOffset int  `json:"attachment_offset,omitempty"`
-	AllHeaders       bool `json:"all_headers,omitempty"`
-	Brief            bool `json:"brief,omitempty"`
+	MaxChars         *int   `json:"max_chars,omitempty"`
+	BodyOffset       int    `json:"body_offset,omitempty"`
+	StripQuotes      bool   `json:"strip_quotes,omitempty"`
+	AttachmentOffset int    `json:"attachment_offset,omitempty"`
+	AllHeaders       bool   `json:"all_headers,omitempty"`
+	Body             string `json:"body,omitempty" enum:"plain html"`
+	Charset          string `json:"charset,omitempty"`
+	Brief            bool   `json:"brief,omitempty"`
 }
 
 type messageResult struct {
@@ -59,7 +68,15 @@ func (s *Server) getMessage(ctx context.Context, args getMessageArguments) (r me
 	if err != nil {
 		return r, err
 	}
-	how := mailbox.Reading{StripQuotes: args.StripQuotes, AllHeaders: args.AllHeaders}
+	if err := checkCharset(args.Charset); err != nil {
+		return r, err
+	}
+	how := mailbox.Reading{
+		StripQuotes: args.StripQuotes,
+		AllHeaders:  args.AllHeaders,
+		Version:     message.Version(args.Body),
+		Charset:     args.Charset,
+	}
 	messages, err := s.mail.Messages(ctx, args.Account, []account.Ref{args.inAccount()}, how)
 	if err != nil {
 		return r, err
@@ -94,4 +111,12 @@ func textFrom(text, argument string, offset int) (string, error) {
 		return "", invalid("%s is past the end: the text has %d characters.", argument, length)
 	}
 	return rest, nil
+}
+
+func checkCharset(label string) error {
+	if label != "" && !message.IsCharset(label) {
+		return invalid("the charset %.40q is unknown. Use a label as on the web: "+
+			"utf-8, windows-1251, koi8-r, shift_jis, iso-2022-jp, gbk, big5, euc-kr, iso-8859-2 and so on.", label)
+	}
+	return nil
 }

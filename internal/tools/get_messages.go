@@ -22,7 +22,7 @@ func getMessagesTool() tool {
 		arguments: aboutAccount.with(about{
 			"messages":     "Up to 20.",
 			"max_chars":    "For each message; default 20000.",
-			"strip_quotes": "Leave out quoted history and signatures.",
+			"strip_quotes": aboutStripQuotes,
 			"brief":        aboutBrief,
 		}),
 	}, (*Server).getMessages)

@@ -19,12 +19,13 @@ func listConversationsTool() tool {
 		name:  listConversationsName,
 		title: "List conversations",
 		description: "Start here for what is new or who owes a reply: a row for each conversation that has a matching " +
-			"message, newest first, with a preview of its latest message. Junk, trash and drafts match only if named. " +
+			"message, newest first, with a preview of its latest message; matched counts its matching ones. " +
+			"Junk, trash and drafts match only if named. " +
 			`"Who is waiting for me?" is awaiting=me with query=newer_than:30d.`,
 		arguments: aboutFilter.with(about{
 			"folder":   "A name, or a role such as inbox. Replies count wherever they lie.",
 			"query":    "As in search_messages: from:maya newer_than:7d -is:bulk.",
-			"awaiting": "me: a person wrote last, to the user. them: the user wrote last. No judgement of content.",
+			"awaiting": "me: the last mail is to the user, and not bulk. them: the user wrote last. No judgement of content.",
 			"limit":    "Default 20.",
 			"cursor":   aboutCursor,
 		}),

@@ -3,12 +3,15 @@ package tools
 import (
 	"context"
 	"encoding/base64"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"mcp-mail/internal/extract"
+	"mcp-mail/internal/extract/format"
 	"mcp-mail/internal/failure"
+	"mcp-mail/internal/mailbox"
 )
 
 const readAttachmentName = "read_attachment"
@@ -17,12 +20,14 @@ func readAttachmentTool() tool {
 	return define(manual{
 		name:  readAttachmentName,
 		title: "Read an attachment",
-		description: "Reads an attachment as text: PDF, Word, Excel, PowerPoint, OpenDocument, text, CSV, HTML, " +
-			"calendar invitation, attached mail, ZIP listing. Pictures and scanned pages come as an image.",
+		description: "Reads an attachment as text: PDF, Word, Excel, PowerPoint, OpenDocument, RTF, text, CSV, HTML, " +
+			"calendar. Pictures and scanned pages come as an image. " +
+			"For a ZIP, attached mail, .msg or winmail.dat, entries lists the files inside; read one with inner.",
 		arguments: aboutAttachment.with(about{
 			"max_chars": "Default 20000.",
 			"offset":    "From next_offset.",
-			"page":      "A PDF page, from 1, to see as an image.",
+			"page":      "A PDF or TIFF page, from 1, to see as an image.",
+			"charset":   aboutCharset,
 		}),
 		isTextOnly: true,
 	}, (*Server).readAttachment)
@@ -30,20 +35,31 @@ func readAttachmentTool() tool {
 
 type documentArguments struct {
 	attachmentArguments
-	MaxChars *int `json:"max_chars,omitempty"`
-	Offset   int  `json:"offset,omitempty"`
-	Page     *int `json:"page,omitempty"`
+	MaxChars *int   `json:"max_chars,omitempty"`
+	Offset   int    `json:"offset,omitempty"`
+	Page     *int   `json:"page,omitempty"`
+	Charset  string `json:"charset,omitempty"`
 }
 
 type documentResult struct {
 	attachment
-	Markdown           string `json:"markdown"`
-	Truncated          bool   `json:"truncated"`
-	NextOffset         *int   `json:"next_offset"`
-	Note               string `json:"note,omitempty"`
-	HiddenCharsRemoved int    `json:"hidden_chars_removed"`
-	Pages              int    `json:"pages,omitempty"`
-	ImagePage          int    `json:"image_page,omitempty"`
+	Inner              []int   `json:"inner,omitempty"`
+	Markdown           string  `json:"markdown"`
+	Truncated          bool    `json:"truncated"`
+	NextOffset         *int    `json:"next_offset"`
+	Note               string  `json:"note,omitempty"`
+	HiddenCharsRemoved int     `json:"hidden_chars_removed"`
+	Pages              int     `json:"pages,omitempty"`
+	ImagePage          int     `json:"image_page,omitempty"`
+	Entries            []entry `json:"entries,omitempty"`
+	EntriesOmitted     int     `json:"entries_omitted,omitempty"` // for lack of room
+}
+
+// entry is a file inside another.
+type entry struct {
+	Index     int    `json:"index"`
+	Filename  string `json:"filename"`
+	SizeBytes int    `json:"size_bytes"`
 }
 
 func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r reply[documentResult], err error) {
@@ -51,7 +67,11 @@ func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r 
 	if err != nil {
 		return r, err
 	}
-	described, document, err := s.convert(ctx, args)
+	options, err := args.options()
+	if err != nil {
+		return r, err
+	}
+	described, document, err := s.convert(ctx, args.attachmentArguments, extract.Request{Options: options})
 	if err != nil {
 		return r, err
 	}
@@ -61,17 +81,20 @@ func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r 
 	}
 
 	whole := documentResult{
+		Inner:              args.Inner,
 		Truncated:          document.Shortened,
+		Note:               s.noteOn(described, document.Document),
 		HiddenCharsRemoved: document.HiddenChars,
 		Pages:              document.Pages,
 	}
-	if document.Shortened {
-		whole.Note = "The file is past a limit of the converter, so part of it is missing. " + s.otherWayTo(described)
-	}
 	var beside []mcp.Content
-	if image := document.Image; image != nil && args.Offset == 0 { // it comes with the first part only
-		whole.ImagePage = image.Page
-		beside = append(beside, mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIMEType))
+	var entries []entry
+	if args.Offset == 0 { // the image and the entries come with the first part only
+		entries = entriesOf(document.Entries)
+		if image := document.Image; image != nil {
+			whole.ImagePage = image.Page
+			beside = append(beside, mcp.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIMEType))
+		}
 	}
 	r, err = fitBodies(s, 1, maxChars, func(_ int, d detail) reply[documentResult] {
 		head, rest := cutChars(text, d.bodyChars)
@@ -79,6 +102,7 @@ func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r 
 		next.Offset += utf8.RuneCountInString(head)
 		result := whole
 		result.attachment, result.Markdown = shortAttachment(described, d), head
+		result.Entries, result.EntriesOmitted = shortList(s, entries, d, 0)
 		if rest != "" {
 			result.Truncated, result.NextOffset = true, &next.Offset
 		}
@@ -88,27 +112,61 @@ func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r 
 	return r, err
 }
 
-// convert lets go of the account before the slow part.
-func (s *Server) convert(ctx context.Context, args documentArguments) (attachment, extract.Document, error) {
-	page := 0
-	if args.Page != nil {
-		page = *args.Page
+func (args documentArguments) options() (options format.Options, err error) {
+	if args.Page != nil && *args.Page == 0 {
+		return options, invalid("page counts from 1. Leave it out to read the whole text.")
 	}
-	if args.Page != nil && page == 0 {
-		return attachment{}, extract.Document{}, invalid("page counts from 1. Leave it out to read the whole text.")
+	if args.Page != nil {
+		options.Page = *args.Page
+	}
+	options.Charset = args.Charset
+	return options, checkCharset(args.Charset)
+}
+
+func entriesOf(files []format.Entry) []entry {
+	entries := make([]entry, len(files))
+	for i, file := range files {
+		entries[i] = entry{i, file.Name, file.Size}
+	}
+	return entries
+}
+
+func (s *Server) noteOn(file attachment, document format.Document) string {
+	var notes []string
+	if document.Shortened {
+		notes = append(notes,
+			"The file is past a limit of the converter or partly damaged, so part of it is missing.", s.otherWayTo(file))
+	}
+	if document.Assumed != "" {
+		notes = append(notes, mailbox.AssumedNote(document.Assumed))
+	}
+	return strings.Join(notes, " ")
+}
+
+// convert describes the file that the arguments lead to, and does with it what the request asks.
+// It lets go of the account before the slow part.
+func (s *Server) convert(
+	ctx context.Context, args attachmentArguments, request extract.Request,
+) (attachment, extract.Result, error) {
+	if len(args.Inner) > format.MaxDepth {
+		return attachment{}, extract.Result{}, format.ErrTooDeep
 	}
 	file, err := s.mail.Attachment(ctx, args.Account, args.inAccount(), args.Index, 0)
 	if err != nil {
-		return attachment{}, extract.Document{}, err
+		return attachment{}, extract.Result{}, err
 	}
-	document, err := s.converter.Convert(ctx, extract.File{
-		Data: file.Data, Name: file.Filename, ContentType: file.ContentType, Charset: file.Charset, Page: page,
-	})
-	if err != nil && !failure.Is(err, failure.InvalidArgument) {
-		coded, advice := failure.From(err), s.otherWayTo(attachment(file.Attachment))
-		err = failure.New(coded.Code, "%s %s", coded.Message, advice).Because(coded.Cause)
+	described := attachment(file.Attachment)
+	request.File = format.File{Data: file.Data, Name: file.Filename, ContentType: file.ContentType, Charset: file.Charset}
+	request.Inner = args.Inner
+	result, err := s.converter.Convert(ctx, request)
+	if reached := result.Reached; reached != nil {
+		described = attachment{args.Index, reached.Name, reached.ContentType, "", reached.Size}
 	}
-	return attachment(file.Attachment), document, err
+	if err != nil && request.MaxBytes == 0 && !failure.Is(err, failure.InvalidArgument) {
+		coded := failure.From(err)
+		err = failure.New(coded.Code, "%s %s", coded.Message, s.otherWayTo(described)).Because(coded.Cause)
+	}
+	return described, result, err
 }
 
 // otherWayTo says how else to get at a file that the converter fell short on.

@@ -48,6 +48,7 @@ type Server struct {
 
 // New returns a server. It opens no connection.
 func New(cfg config.Config, converter *extract.Converter, options imapread.Options) *Server {
+	converter.Log = options.Log
 	return &Server{
 		settings:  cfg.Settings,
 		accounts:  cfg.Accounts,

@@ -11,12 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mcp-mail/internal/config"
+	"mcp-mail/internal/extract"
 	"mcp-mail/internal/imapread"
 )
 
 func unconnected() *Server {
 	cfg := config.Config{Settings: config.Defaults(), Accounts: []config.Account{{Name: "primary"}}}
-	return New(cfg, nil, imapread.Options{Log: slog.New(slog.DiscardHandler)})
+	return New(cfg, extract.New(""), imapread.Options{Log: slog.New(slog.DiscardHandler)})
 }
 
 func TestRulesForAllTools(t *testing.T) {

@@ -22,3 +22,28 @@ steps:
   - call: search_messages
     with: {recipient: petra@example.test}
     expect: {messages: [{bcc: {contains: [petra@example.test]}}]}
+  - server:
+      folder: INBOX
+      received: 2026-03-04T09:00:00Z
+      deliver: |
+        From: Kim Aho <kim@example.test>
+        Subject: Re: Order
+        Date: Wed, 4 Mar 2026 10:00:00 +0100
+        Message-ID: <sibling@example.test>
+        In-Reply-To: <p@example.test>
+
+        Kim Aho
+
+        From: Ines Moran <ines@example.test>
+        Sent: Monday, March 2, 2026 9:12 AM
+        To: me@example.test
+        Subject: Order
+
+        Hello Tom,
+
+        Which colour do you want? Green please
+        How many chairs? Twelve
+  # Another person's equal answer is no history, since this mail does not answer it.
+  - call: get_thread
+    with: {folder: INBOX, uid: 1, uidvalidity: 1, bodies: true}
+    expect: {messages: {contains: [{uid: 14, markdown: {contains: [Green please, Twelve]}}]}}

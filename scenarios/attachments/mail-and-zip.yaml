@@ -14,5 +14,6 @@ steps:
     expect:
       filename: photos.zip
       truncated: false
+      entries: [{index: 0, filename: photos/gate.txt, size_bytes: 6}, {index: 1, filename: café, size_bytes: 0}]
       markdown:
-        contains: ["| photos/gate.txt | 6 |", "| café | 0 |"]
+        contains: ["- 0: photos/gate.txt (6 bytes)"]

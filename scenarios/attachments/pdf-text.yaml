@@ -9,7 +9,7 @@ steps:
       truncated: true
       next_offset: 5000
       markdown:
-        contains: ["## Page 1 of 10", "A1 101 m² €41.50"]
+        contains: ["## Page 1 of 10", "| A1 | 101 m² | €41.50 |"]
         lacks: ["End of part 10."]
   - call: read_attachment
     with: {folder: INBOX, uid: 1, uidvalidity: 1, index: 0, offset: 20000}

@@ -1,0 +1,103 @@
+package office
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const (
+	isoDate   = "yyyy-mm-dd"
+	shortDate = 14 // the built-in format that ShortDatePattern sets
+)
+
+// Numbers shows values as Excel does, but dates as ISO 8601, since 03/04 could be either month. excelize formats only
+// cells, so this keeps a workbook of one.
+type Numbers struct {
+	book   *excelize.File
+	styles map[numberFormat]int
+}
+
+type numberFormat struct {
+	id   int
+	code string
+}
+
+// NewNumbers takes whether the workbook counts its days from 1904.
+func NewNumbers(from1904 bool) *Numbers {
+	book := excelize.NewFile(excelize.Options{ShortDatePattern: isoDate})
+	_ = book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}) // a new workbook takes it
+	return &Numbers{book: book, styles: map[numberFormat]int{}}
+}
+
+// Show formats a value by a code, or without one by the id of a built-in format. What is no number stays as it is.
+func (n *Numbers) Show(value string, id int, code string) string {
+	const sheet, cell = "Sheet1", "A1"
+	number, err := strconv.ParseFloat(value, 64)
+	if err != nil {
+		return value
+	}
+	if id == 0 && code == "" || strings.EqualFold(code, "General") {
+		return inFull(number)
+	}
+	style, isKnown := n.styles[numberFormat{id, code}]
+	if !isKnown {
+		wanted := &excelize.Style{NumFmt: withISODate(id)}
+		if code != "" {
+			wanted.CustomNumFmt = new(codeWithISODate(code))
+		}
+		style, _ = n.book.NewStyle(wanted) // one that it refuses leaves the general format
+		n.styles[numberFormat{id, code}] = style
+	}
+	_ = n.book.SetCellFloat(sheet, cell, number, -1, 64) // the sheet, the cell and the style exist
+	_ = n.book.SetCellStyle(sheet, cell, cell, style)
+	shown, _ := n.book.GetCellValue(sheet, cell)
+	return withAllDigits(shown, value)
+}
+
+// inFull writes a number without an exponent where its digits can be told, less the noise of binary fractions.
+func inFull(number float64) string {
+	const digits = 15
+	if number == float64(int64(number)) && max(number, -number) < 1e18 {
+		return strconv.FormatInt(int64(number), 10)
+	}
+	return strconv.FormatFloat(number, 'G', digits, 64)
+}
+
+var exponent = regexp.MustCompile(`^-?[\d.]+E\+\d+$`)
+
+// withAllDigits undoes an exponent that hides the digits of a long number, such as that of an account.
+func withAllDigits(shown, value string) string {
+	number, err := strconv.ParseFloat(value, 64)
+	if err != nil || !exponent.MatchString(shown) {
+		return shown
+	}
+	return inFull(number)
+}
+
+// withISODate replaces the built-in date formats (ECMA-376 part 1, §18.8.30).
+func withISODate(id int) int {
+	if id >= 15 && id <= 17 || id >= 27 && id <= 31 || id == 36 || id >= 50 && id <= 58 {
+		return shortDate
+	}
+	return id
+}
+
+var literals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+
+func codeWithISODate(code string) string {
+	fields := strings.ToLower(literals.ReplaceAllString(code, ""))
+	if !strings.ContainsAny(fields, "yd") || fields == "standard" {
+		return code
+	}
+	code = isoDate
+	if strings.Contains(fields, "h") {
+		code += " hh:mm"
+	}
+	if strings.Contains(fields, "s") {
+		code += ":ss"
+	}
+	return code
+}

@@ -1,0 +1,238 @@
+package office
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"mcp-mail/internal/extract/format"
+)
+
+// openDocument reads a text, spreadsheet or presentation as it looks with all changes accepted.
+type openDocument struct {
+	archive *archive
+	styles  map[string]*node // by family and name
+	counts  map[string]int   // by list style, the last number at the top level
+	slides  int
+}
+
+func readOpenDocument(a *archive, main string, out *format.Output) error {
+	if a.tree("META-INF/manifest.xml").first("encryption-data") != nil {
+		return format.Protected("an OpenDocument file")
+	}
+	d := &openDocument{archive: a, styles: map[string]*node{}, counts: map[string]int{}}
+	shared := a.tree("styles.xml")
+	d.addStyles(shared)
+	for n := range a.elements(main, "automatic-styles", "text", "presentation", "drawing") {
+		switch n.name {
+		case "automatic-styles":
+			d.addStyles(n)
+		case "spreadsheet":
+			d.readSheets(a, main, out)
+			return nil
+		case "presentation", "drawing":
+			d.blocks(n, out)
+		case "text":
+			d.blocks(n, out)
+			for _, kind := range []string{"header", "footer"} {
+				out.Field("Page "+kind, d.flat(shared.first("master-styles").first(kind), out))
+			}
+		}
+	}
+	return nil
+}
+
+func (d *openDocument) addStyles(root *node) {
+	for _, kind := range []string{"style", "list-style"} {
+		for style := range root.all(kind) {
+			d.styles[cmp.Or(style.get("family"), "list")+" "+style.get("name")] = style
+		}
+	}
+}
+
+// property returns a setting of an element's style, or of one that it inherits from.
+func (d *openDocument) property(n *node, family, group, name string) string {
+	style := d.styles[family+" "+n.get("style-name")]
+	for range 16 { // styles may form a ring
+		if value := style.child(group).get(name); value != "" || style == nil {
+			return value
+		}
+		style = d.styles[family+" "+style.get("parent-style-name")]
+	}
+	return ""
+}
+
+func (d *openDocument) isHidden(n *node) bool {
+	switch n.name {
+	case "p", "h":
+		return d.property(n, "paragraph", "text-properties", "display") == "none" || isTrue(n.child("hidden-paragraph").get("is-hidden"))
+	case "span":
+		return d.property(n, "text", "text-properties", "display") == "none"
+	case "page":
+		return d.property(n, "drawing-page", "drawing-page-properties", "visibility") == "hidden"
+	case "table":
+		return isFalse(d.property(n, "table", "table-properties", "display"))
+	case "table-row", "table-column":
+		return n.get("visibility") == "collapse"
+	}
+	return n.get("display") == "none" && n.name == "section" || isTrue(n.get("is-hidden"))
+}
+
+// isTitle goes by the built-in style, which has this name in every language.
+func (d *openDocument) isTitle(p *node) bool {
+	style := p.get("style-name")
+	return style == "Title" || d.styles["paragraph "+style].get("parent-style-name") == "Title"
+}
+
+func (d *openDocument) flat(n *node, out *format.Output) string {
+	return out.Flatten(func(inner *format.Output) { d.blocks(n, inner) })
+}
+
+func (d *openDocument) blocks(parent *node, out *format.Output) {
+	if parent != nil {
+		for _, n := range parent.children {
+			d.block(n, out)
+		}
+	}
+}
+
+func (d *openDocument) block(n *node, out *format.Output) {
+	if n.name == "page" {
+		d.slides++
+	}
+	var frames []*node
+	switch {
+	case d.isHidden(n):
+		out.Hide(n.content())
+		if n.name == "page" {
+			out.Remark("Slide %d is hidden, and left out.", d.slides)
+		}
+	case n.name == "deletion":
+		for p := range n.all("p") {
+			out.Hide(p.content())
+		}
+	case n.name == "change-info", strings.HasSuffix(n.name, "-source"):
+	case n.name == "h", n.name == "p" && d.isTitle(n):
+		out.Heading(n.number("outline-level", 1), d.inline(n, &frames, out))
+	case n.name == "p":
+		out.Paragraph(d.inline(n, &frames, out))
+	case n.name == "list":
+		d.list(n, "", 0, out)
+	case n.name == "table":
+		rows := odfTable{Table: format.Table{Out: out}}
+		for row := range n.all("table-row") {
+			d.addRow(&rows, row)
+		}
+		rows.end()
+	case n.name == "page":
+		out.Heading(2, fmt.Sprintf("Slide %d", d.slides))
+		d.blocks(n, out)
+	case n.name == "notes":
+		out.Field("Speaker notes", d.flat(n, out))
+	case n.name == "annotation":
+		out.Paragraph(d.aside("comment", n, out))
+	case n.name == "frame" && n.child("object") != nil:
+		d.object(n.child("object"), out)
+	case n.name == "frame" && n.child("object-ole") != nil:
+		out.Paragraph(format.EmbeddedObject)
+	case n.name == "frame" && n.child("image") != nil && n.child("table") == nil:
+		out.Paragraph(format.Picture(cmp.Or(n.child("desc").content(), n.child("title").content())))
+	default:
+		d.blocks(n, out)
+	}
+	for _, frame := range frames {
+		d.block(frame, out)
+	}
+}
+
+// object reads a formula by its source, and a chart by its titles and its table of data.
+func (d *openDocument) object(reference *node, out *format.Output) {
+	root := d.archive.tree(path.Join(reference.get("href"), "content.xml"))
+	chart := root.child("body", "chart")
+	switch {
+	case root != nil && root.name == "math" && root.first("annotation") != nil:
+		out.Paragraph(root.first("annotation").content())
+	case chart != nil && chart.first("object") == nil:
+		out.Remark("chart")
+		d.blocks(chart, out)
+	default:
+		out.Paragraph(format.EmbeddedObject)
+	}
+}
+
+func (d *openDocument) list(n *node, style string, depth int, out *format.Output) {
+	style = cmp.Or(n.get("style-name"), style)
+	var level *node
+	for candidate := range d.styles["list "+style].all("list-level-style-number") {
+		if candidate.number("level", 0) == depth+1 && candidate.get("num-format") != "" {
+			level = candidate
+		}
+	}
+	number := level.number("start-value", 1) - 1
+	if depth == 0 && (isTrue(n.get("continue-numbering")) || n.get("continue-list") != "") {
+		number = d.counts[style]
+	}
+	for _, item := range n.children {
+		marked := false
+		for _, child := range item.children {
+			switch {
+			case child.name == "list":
+				d.list(child, style, depth+1, out)
+			case child.name == "p" && !marked:
+				marker := "-"
+				if number, marked = item.number("start-value", number+1), true; level != nil {
+					marker = level.get("num-prefix") + format.Numeral(number, level.get("num-format")) + cmp.Or(level.get("num-suffix"), ".")
+				}
+				out.Item(depth, marker, out.Flatten(func(inner *format.Output) { d.block(child, inner) }))
+			default:
+				d.block(child, out)
+			}
+		}
+	}
+	if depth == 0 {
+		d.counts[style] = number
+	}
+}
+
+func (d *openDocument) aside(kind string, n *node, out *format.Output) string {
+	return "[" + kind + ": " + d.flat(n, out) + "]"
+}
+
+var lineBreaksAsSpaces = strings.NewReplacer("\n", " ")
+
+// inline returns the text in n. Frames and shapes go to frames, to follow the paragraph.
+func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) string {
+	var text format.Runs
+	family := map[bool]string{true: "text", false: "paragraph"}[n.name == "span"]
+	struck := cmp.Or(d.property(n, family, "text-properties", "text-line-through-style"), "none") != "none"
+	position := d.property(n, family, "text-properties", "text-position") // "super", "sub" or a signed percentage
+	raised := strings.HasPrefix(position, "super") || strings.IndexAny(position, "123456789") == 0
+	for _, child := range n.children {
+		if d.isHidden(child) {
+			out.Hide(child.content())
+			continue
+		}
+		switch child.name {
+		case "":
+			text.Add(lineBreaksAsSpaces.Replace(child.text), struck, raised)
+		case "s":
+			text.WriteString(" ")
+		case "tab":
+			text.WriteString("\t")
+		case "line-break":
+			text.WriteString("\n")
+		case "a":
+			text.WriteString(format.Link(d.inline(child, frames, out), child.get("href")))
+		case "note":
+			text.WriteString(d.aside("footnote", child, out))
+		case "annotation":
+			text.WriteString(d.aside("comment", child, out))
+		case "frame", "custom-shape", "g", "rect":
+			*frames = append(*frames, child)
+		default:
+			text.Add(d.inline(child, frames, out), false, false)
+		}
+	}
+	return text.String()
+}

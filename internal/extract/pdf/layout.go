@@ -1,0 +1,165 @@
+package pdf
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A page is read from top to bottom. Where a gutter parts columns of prose, each is read in turn. Where lines have
+// several phrases that line up, they are a table.
+
+// maxPhrases bounds the work on one page, which grows faster than their number.
+const maxPhrases = 6000
+
+// line is the phrases at one height, from left to right.
+type line struct {
+	box
+	phrases []phrase
+}
+
+// layOut reports false for a page that positions cannot explain, such as one in vertical script.
+func layOut(chars []char) (string, bool) {
+	phrases := phrasesOf(chars)
+	lone := 0
+	for _, p := range phrases {
+		first, size := utf8.DecodeRuneInString(p.words[0].text)
+		if p.height() <= 0 || len(p.words) == 1 && size == len(p.words[0].text) && isWide(first) {
+			lone++
+		}
+	}
+	if len(phrases) > maxPhrases || 2*lone > len(phrases) {
+		return "", false
+	}
+	upright, margins := turnUpright(phrases)
+	blocks := readArea(linesOf(upright), 0)
+	for _, p := range margins {
+		blocks = append(blocks, p.text())
+	}
+	return leaders.ReplaceAllString(strings.Join(blocks, "\n\n"), " …"), true
+}
+
+// leaders are the dots that lead the eye to a page number or a price.
+var leaders = regexp.MustCompile(`( ?\.){6,}`)
+
+// turnUpright turns the page as most of its text wants. Several phrases in another direction are a table's heads, and
+// keep their places; one or two are a stamp or a note in the margin.
+func turnUpright(phrases []phrase) (upright, margins []phrase) {
+	var words, counts [4]int
+	for _, p := range phrases {
+		words[p.quarters] += len(p.words)
+		counts[p.quarters]++
+	}
+	main := slices.Index(words[:], slices.Max(words[:]))
+	for _, p := range phrases {
+		if p.quarters != main && counts[p.quarters] < 3 {
+			margins = append(margins, p)
+			continue
+		}
+		if p.quarters != main {
+			size := p.height()
+			p.box = p.turned(4 - p.quarters + main)
+			p.top = p.bottom + size
+			p.words = slices.Clone(p.words)
+			for i := range p.words {
+				p.words[i].box = p.box
+			}
+		}
+		upright = append(upright, p)
+	}
+	return upright, margins
+}
+
+func linesOf(phrases []phrase) (lines []line) {
+	slices.SortStableFunc(phrases, func(a, b phrase) int { return cmp.Compare(b.middle(), a.middle()) })
+	for _, p := range phrases {
+		if last := len(lines) - 1; last >= 0 && lines[last].takes(p) {
+			lines[last].phrases = append(lines[last].phrases, p)
+		} else {
+			lines = append(lines, line{box: p.box, phrases: []phrase{p}})
+		}
+	}
+	for i := range lines {
+		lines[i].tidy()
+	}
+	return lines
+}
+
+// takes reports whether a phrase is level with the line, and not just under one of its phrases.
+func (l line) takes(p phrase) bool {
+	isAbove := func(other phrase) bool { return other.distance(p.box) < -p.height() && !other.isLevelWith(p.box) }
+	return l.isLevelWith(p.box) && !slices.ContainsFunc(l.phrases, isAbove)
+}
+
+// tidy orders the phrases, and joins those that were only drawn apart.
+func (l *line) tidy() {
+	slices.SortStableFunc(l.phrases, func(a, b phrase) int { return cmp.Compare(a.left, b.left) })
+	var joined []phrase
+	for _, p := range l.phrases {
+		last := len(joined) - 1
+		isClose := last >= 0 && joined[last].distance(p.box) < 0.4*min(p.height(), joined[last].height())
+		isItem := last >= 0 && joined[last].isListMarker() && joined[last].distance(p.box) < 2.5*p.height() &&
+			(len(p.words) > 1 || joined[last].text() == "•")
+		if isClose || isItem {
+			joined[last] = joined[last].joined(p)
+		} else {
+			joined = append(joined, p)
+		}
+		l.box = l.union(p.box)
+	}
+	l.phrases = joined
+}
+
+func (l line) text() string {
+	texts := make([]string, len(l.phrases))
+	for i, p := range l.phrases {
+		texts[i] = p.text()
+	}
+	return strings.Join(texts, " ")
+}
+
+// readArea returns the blocks of some lines in reading order.
+func readArea(lines []line, depth int) []string {
+	const maxDepth = 8
+	if depth == maxDepth {
+		return readLines(lines)
+	}
+	g, found := findGutter(lines)
+	if !found {
+		return readLines(lines)
+	}
+	left, right := g.sides(lines)
+	return slices.Concat(
+		readArea(lines[:g.first], depth+1),
+		readArea(linesOf(left), depth+1),
+		readArea(linesOf(right), depth+1),
+		readArea(lines[g.end:], depth+1),
+	)
+}
+
+// readLines returns the paragraphs and tables of lines that have no columns of prose.
+func readLines(lines []line) (blocks []string) {
+	var paragraph []string
+	endParagraph := func() {
+		if paragraph != nil {
+			blocks, paragraph = append(blocks, strings.Join(paragraph, "\n")), nil
+		}
+	}
+	for i := 0; i < len(lines); {
+		if length := tableLength(lines[i:]); length > 0 {
+			endParagraph()
+			blocks = append(blocks, tableOf(lines[i:i+length]))
+			i += length
+			continue
+		}
+		if i > 0 && lines[i-1].bottom-lines[i].top > 0.7*lines[i].height() {
+			endParagraph()
+		}
+		paragraph = append(paragraph, lines[i].text())
+		i++
+	}
+	endParagraph()
+	return blocks
+}

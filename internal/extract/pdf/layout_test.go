@@ -1,0 +1,81 @@
+package pdf
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// typed sets lines as a typewriter would. A space is drawn only between two words, as programs do.
+func typed(lines ...string) (chars []char) {
+	const width, height, lead = 5, 10, 12
+	for row, line := range lines {
+		for column, letter := range line {
+			if letter == ' ' {
+				continue
+			}
+			left, top := float64(width*column), float64(800-lead*row)
+			isFirst := column == 0 || line[column-1] == ' '
+			chars = append(chars, char{box: box{left, left + width, top - height, top}, letter: letter, afterSpace: isFirst})
+		}
+	}
+	return chars
+}
+
+func laidOut(t *testing.T, chars []char) string {
+	t.Helper()
+	text, ok := layOut(chars)
+	require.True(t, ok)
+	return strings.TrimSpace(text)
+}
+
+func TestAnEmptyCellKeepsItsColumn(t *testing.T) {
+	assert.Equal(t, `| Bed | Expected | Actual |
+| --- | --- | --- |
+| North | 3 | 0 |
+| South |  | 12 |
+| East | 7 |`, laidOut(t, typed(
+		"Bed        Expected     Actual",
+		"North             3          0",
+		"South                       12",
+		"East              7",
+	)))
+}
+
+func TestHeadsThatAreDrawnLastComeFirst(t *testing.T) {
+	page := typed("Item      Price", "Twine      2.50", "Gloves     9.00")
+	heads := len("ItemPrice")
+	assert.Equal(t, laidOut(t, page), laidOut(t, append(page[heads:len(page):len(page)], page[:heads]...)))
+}
+
+func TestColumnsOfProseAreReadInTurn(t *testing.T) {
+	var lines []string
+	for i := range 8 {
+		lines = append(lines, fmt.Sprintf("left%d and the words run on to the     right%[1]d and more words run on to", i))
+	}
+	text := laidOut(t, typed(lines...))
+	assert.NotContains(t, text, "|")
+	assert.Less(t, strings.Index(text, "left7"), strings.Index(text, "right0"))
+}
+
+// FuzzLayOut takes a place, a size and a direction for each character, none of which may be lost.
+func FuzzLayOut(f *testing.F) {
+	f.Add([]byte{0, 9, 5, 0, 5, 9, 5, 0, 90, 9, 5, 4, 0, 30, 5, 4, 90, 30, 5, 4, 200, 30, 5, 1})
+	f.Fuzz(func(t *testing.T, places []byte) {
+		var chars []char
+		for ; len(places) >= 4; places = places[4:] {
+			left, bottom, size := float64(places[0]), float64(places[1]), float64(places[2]%16)
+			chars = append(chars, char{
+				box:    box{left, left + size, bottom, bottom + 2*size},
+				letter: 'α' + rune(len(chars)%17), quarters: int(places[3] % 4), afterSpace: places[3]&4 != 0,
+			})
+		}
+		text, ok := layOut(chars)
+		for _, c := range chars {
+			require.True(t, !ok || strings.ContainsRune(text, c.letter), "%c is lost", c.letter)
+		}
+	})
+}

@@ -1,0 +1,93 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+)
+
+// A person sees a mail's HTML. The plain version is cheaper to read, but is taken only where it says the same: then
+// it loses nothing, and cannot tell a model what no person sees.
+
+var (
+	webAddress   = lazily(`(?i)\b(https?://|www\.)[^\s<>"]+`)
+	markdownLink = lazily(`\[[^\[\]]*\]\([^()\s]*\)`)
+	itemNumber   = lazily(`(?m)^[>\s]*\d{1,3}[.)] `)
+	// leftOverMarkup is what remains when a program strips the tags from HTML: entities, or a style sheet.
+	leftOverMarkup = lazily(`&#?\w+;|\{\s*[\w-]+\s*:`)
+	bracketedLink  = lazily(`<https?://[^\s<>]+>`)
+)
+
+// Choose returns one of two versions of a text. Either may be cut short, and is then compared as far as it goes.
+func Choose(plain, rich Text) Text {
+	plainWords, richWords := spokenWords(plain.Markdown), spokenWords(rich.Markdown)
+	isSame := agree(plainWords, richWords, plain.Shortened, rich.Shortened) && haveSameLinks(plain, rich) &&
+		!strings.Contains(rich.Markdown, "~~")
+	switch {
+	case plain.Markdown == "" && rich.Markdown == "":
+		rich.Shortened = rich.Shortened || plain.Shortened
+		return rich
+	case plain.Markdown == "":
+		return rich
+	case isSame && (!plain.Shortened || rich.Shortened), hasNextToNoText(rich, plain, len(richWords), len(plainWords)):
+		const mostInStub = 80
+		plain.Shortened = plain.Shortened || rich.Shortened && len(plainWords) <= mostInStub
+		return plain
+	}
+	return rich
+}
+
+// spokenWords leaves out what two versions write differently although they say the same.
+func spokenWords(text string) []string {
+	text = addedByPrograms().ReplaceAllString(text, " ")
+	text = webAddress().ReplaceAllString(text, " ")
+	text = itemNumber().ReplaceAllString(text, " ")
+	return wordsOf(strings.ReplaceAll(text, "*", ""))
+}
+
+func agree(a, b []string, isACut, isBCut bool) bool {
+	if isACut && len(a) <= len(b) || isBCut && len(b) <= len(a) {
+		whole := max(min(len(a), len(b))-1, 0) // the last word may be cut
+		a, b = a[:whole], b[:whole]
+	}
+	return slices.Equal(a, b)
+}
+
+func haveSameLinks(plain, rich Text) bool {
+	return plain.Shortened || rich.Shortened || slices.Equal(linksIn(plain.Markdown), linksIn(rich.Markdown))
+}
+
+func linksIn(text string) []string {
+	links := webAddress().FindAllString(strings.ReplaceAll(text, "](", " "), -1)
+	for i, link := range links {
+		_, address, hasScheme := strings.Cut(link, "://")
+		if hasScheme {
+			link = address
+		}
+		links[i] = strings.TrimRight(link, "/.,;:!?)]*'")
+	}
+	slices.Sort(links)
+	return slices.Compact(links)
+}
+
+// hasNextToNoText reports whether the HTML is only pictures and links, or was cut before its text began.
+func hasNextToNoText(rich, plain Text, richWords, plainWords int) bool {
+	const fewWords, someWords, previewWords = 2, 10, 30
+	ownWords := len(spokenWords(markdownLink().ReplaceAllString(rich.Markdown, " ")))
+	switch {
+	case rich.Markdown == "":
+		return true
+	case ownWords == 0, rich.Shortened && richWords < previewWords:
+		return plainWords > richWords
+	}
+	return ownWords <= fewWords && plainWords > richWords+someWords && !leftOverMarkup().MatchString(plain.Markdown)
+}
+
+// IsPlainWithLinks reports whether what is labelled HTML has no markup but links in angle brackets, as plain text
+// writes them. Read as HTML, it would lose those and its lines.
+func IsPlainWithLinks(source string) bool {
+	if strings.Count(source, "<") != strings.Count(source, "<http") {
+		return false
+	}
+	rest := bracketedLink().ReplaceAllString(source, "")
+	return rest != source && !strings.Contains(rest, "<") && !leftOverMarkup().MatchString(rest)
+}
