@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -112,7 +113,9 @@ func (c setupCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return setup.Run(ctx, setup.Options{Address: c.Address, Client: c.Client, Binary: self, LookupMX: net.DefaultResolver.LookupMX}, os.Stdout)
+	options := setup.Options{Address: c.Address, Client: c.Client, Binary: self}
+	options.LookupMX, options.Web = net.DefaultResolver.LookupMX, http.DefaultTransport
+	return setup.Run(ctx, options, os.Stdout)
 }
 
 type doctorCommand struct{}
@@ -140,14 +143,17 @@ func (f accountFlag) find(flags *cli.Flags) (config.Account, error) {
 	return cfg.OAuth2Account(f.Account)
 }
 
-type loginCommand struct{ accountFlag }
+type loginCommand struct {
+	accountFlag
+	Device bool `help:"Print a code to enter on any device. For a computer without a browser."`
+}
 
 func (c loginCommand) Run(ctx context.Context, flags *cli.Flags) error {
 	account, err := c.find(flags)
 	if err != nil {
 		return err
 	}
-	return auth.Login(ctx, account, os.Stdout)
+	return auth.Login(ctx, account, c.Device, os.Stdout)
 }
 
 type logoutCommand struct{ accountFlag }

@@ -140,6 +140,7 @@ func (d *download) request() imapread.Request {
 	items := imapread.Items{Sections: d.asked}
 	if !d.hasBegun { // the header and the flags never come from the cache
 		items.Flags, items.Received, items.Size, items.Fields = true, true, true, d.Fields
+		items.GmailMarker = true
 		items.Structure, items.AllFields = d.content == nil, d.AllFields
 	}
 	return imapread.Request{

@@ -24,11 +24,20 @@ import (
 const loginTimeout = 15 * time.Minute
 
 // Login leads the user through the provider's sign-in, and keeps the refresh token in the keychain.
-func Login(ctx context.Context, account config.Account, out io.Writer) error {
+// onOtherDevice asks for a code to enter anywhere, in place of a browser on this computer.
+func Login(ctx context.Context, account config.Account, onOtherDevice bool, out io.Writer) error {
 	if account.Credential.OAuth2 == nil {
 		return notOAuth2(account)
 	}
-	return newGrant(account, systemKeychain{}).login(ctx, out)
+	return withReason(newGrant(account, systemKeychain{}).login(ctx, onOtherDevice, out))
+}
+
+// withReason adds the cause, which a tool's caller is not told but a person at a terminal needs.
+func withReason(err error) error {
+	if coded, isCoded := errors.AsType[*failure.Error](err); isCoded && coded.Cause != nil {
+		return fmt.Errorf("%w\nThe reason: %w", err, coded.Cause)
+	}
+	return err
 }
 
 // Logout removes an account's refresh token from the keychain.
@@ -43,12 +52,16 @@ func notOAuth2(account config.Account) error {
 	return failure.New(failure.InvalidArgument, "account %q has no oauth2 credentials, so it needs no login or logout. `mcp-mail doctor` checks its sign-in.", account.Name)
 }
 
-func (g *grant) login(ctx context.Context, out io.Writer) error {
+func (g *grant) login(ctx context.Context, onOtherDevice bool, out io.Writer) error {
+	if onOtherDevice && g.oauth.Endpoint.DeviceAuthURL == "" {
+		return failure.New(failure.InvalidArgument, "--device needs device_auth_url under oauth2, and Google has none for mail. "+
+			"Sign in on a computer with a browser, or use token_command.")
+	}
 	if err := g.vault.check(ctx); err != nil {
 		return err
 	}
 	flow := g.byRedirect
-	if g.oauth.Endpoint.DeviceAuthURL != "" {
+	if onOtherDevice || g.oauth.Endpoint.AuthURL == "" {
 		flow = g.byDevice
 	}
 	limited, cancel := context.WithTimeout(g.withClient(ctx), loginTimeout)
@@ -93,7 +106,7 @@ func (g *grant) byDevice(ctx context.Context, out io.Writer) (*oauth2.Token, err
 	if device.DeviceCode == "" || strings.ContainsFunc(device.VerificationURI+device.UserCode, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		return nil, unusableReply()
 	}
-	if _, err := fmt.Fprintf(out, "Open %s in a browser, enter the code %s and sign in as %q.\n", device.VerificationURI, device.UserCode, g.account.Credential.Username); err != nil {
+	if _, err := fmt.Fprintf(out, "Open %s in a browser, enter the code %s and sign in as %s.\n", device.VerificationURI, device.UserCode, g.whoSignsIn()); err != nil {
 		return nil, err
 	}
 	if !device.Expiry.IsZero() { // so that explain can tell an expired code from a silent provider
@@ -120,11 +133,9 @@ func (g *grant) byRedirect(ctx context.Context, out io.Writer) (*oauth2.Token, e
 	go func() { _ = server.Serve(listener) }()
 	defer func() { _ = server.Close() }()
 
-	g.oauth.RedirectURL = "http://" + listener.Addr().String() + "/"
-	// Google gives a refresh token only for offline access with a fresh consent.
-	address := g.oauth.AuthCodeURL(state, oauth2.S256ChallengeOption(verifier), oauth2.AccessTypeOffline, oauth2.ApprovalForce,
-		oauth2.SetAuthURLParam("login_hint", g.account.Credential.Username))
-	if _, err := fmt.Fprintf(out, "Open this address in a browser on this computer, and sign in:\n\n%s\n\n", address); err != nil {
+	options, advice := g.prepareRedirect(listener.Addr().(*net.TCPAddr).Port)
+	address := g.oauth.AuthCodeURL(state, append(options, oauth2.S256ChallengeOption(verifier))...)
+	if _, err := fmt.Fprintf(out, "Open this address in a browser on this computer, and sign in as %s:\n\n%s\n\n%s", g.whoSignsIn(), address, advice); err != nil {
 		return nil, err
 	}
 	var reply url.Values
@@ -134,13 +145,37 @@ func (g *grant) byRedirect(ctx context.Context, out io.Writer) (*oauth2.Token, e
 		return nil, ctx.Err()
 	}
 	if code := reply.Get("error"); code != "" || reply.Get("code") == "" {
-		return nil, g.refusal(http.StatusOK, code).Because(fmt.Errorf("%q", strings.TrimSpace(code+" "+reply.Get("error_description"))))
+		description := reply.Get("error_description")
+		return nil, g.refusal(http.StatusOK, code, description).Because(fmt.Errorf("%q", strings.TrimSpace(code+" "+description)))
 	}
 	token, err := g.oauth.Exchange(ctx, reply.Get("code"), oauth2.VerifierOption(verifier))
 	if err != nil {
 		return nil, g.explain(ctx, err, reply.Get("code"), verifier)
 	}
 	return token, nil
+}
+
+// prepareRedirect sets the address that the browser comes back to. It returns the provider's own parameters, and
+// what to tell the user beforehand.
+func (g *grant) prepareRedirect(port int) (options []oauth2.AuthCodeOption, advice string) {
+	if g.account.Credential.OAuth2.IsMicrosoft {
+		// Its portal takes only this host. prompt=consent would ask an administrator again, and a login_hint would be
+		// wrong for a shared mailbox.
+		g.oauth.RedirectURL = fmt.Sprintf("http://localhost:%d", port)
+		return []oauth2.AuthCodeOption{oauth2.SetAuthURLParam("prompt", "select_account")}, microsoftRedirectAdvice
+	}
+	// Google gives a refresh token only for offline access with a fresh consent.
+	g.oauth.RedirectURL = fmt.Sprintf("http://127.0.0.1:%d/", port)
+	hint := oauth2.SetAuthURLParam("login_hint", g.account.Credential.Username)
+	return []oauth2.AuthCodeOption{oauth2.AccessTypeOffline, oauth2.ApprovalForce, hint}, ""
+}
+
+func (g *grant) whoSignsIn() string {
+	who := strconv.Quote(g.account.Credential.Username)
+	if g.account.Credential.OAuth2.IsMicrosoft {
+		return who + " or, if that is a shared mailbox, as a person who has access to it"
+	}
+	return who
 }
 
 // receive passes on the first redirect that carries state. Any page can call a

@@ -23,7 +23,7 @@ var deviceCode = answer{200, `{"device_code":"SECRET-device","user_code":"WDJB-M
 
 func deviceGrant(p *provider, k keychain) *grant {
 	account := p.account()
-	account.Credential.OAuth2.DeviceAuthURL = p.URL + "/device"
+	account.Credential.OAuth2.AuthURL, account.Credential.OAuth2.DeviceAuthURL = "", p.URL+"/device"
 	return newGrant(account, k)
 }
 
@@ -33,7 +33,7 @@ func TestDeviceLoginAndLogout(t *testing.T) {
 		k := newMemory()
 		g := deviceGrant(p, k)
 		var out strings.Builder
-		require.NoError(t, g.login(t.Context(), &out))
+		require.NoError(t, g.login(t.Context(), false, &out))
 		assert.Equal(t, "SECRET-refresh-1", stored(t, g.vault))
 		require.NoError(t, g.logout(t.Context(), &out))
 		require.NoError(t, g.logout(t.Context(), &out))
@@ -61,7 +61,7 @@ func TestAFailedDeviceLoginStoresNothing(t *testing.T) {
 		p := newProvider(t, c.answers...)
 		synctest.Test(t, func(t *testing.T) {
 			k := newMemory()
-			assertFailure(t, deviceGrant(p, k).login(t.Context(), io.Discard), c.code, hint)
+			assertFailure(t, deviceGrant(p, k).login(t.Context(), false, io.Discard), c.code, hint)
 			assert.Empty(t, k.entries)
 		})
 	}
@@ -80,7 +80,7 @@ func (open browser) Write(text []byte) (int, error) {
 
 func redirect(t *testing.T, request url.Values, query string) int {
 	t.Helper()
-	require.Regexp(t, `^http://127\.0\.0\.1:\d+/$`, request.Get("redirect_uri"))
+	require.Regexp(t, `^http://(127\.0\.0\.1:\d+/|localhost:\d+)$`, request.Get("redirect_uri"))
 	get, err := http.NewRequestWithContext(t.Context(), http.MethodGet, request.Get("redirect_uri")+"?"+query, nil)
 	require.NoError(t, err)
 	response, err := http.DefaultClient.Do(get)
@@ -95,7 +95,7 @@ func TestRedirectLogin(t *testing.T) {
 	account.Credential.OAuth2.ClientSecret = "SECRET-client"
 	g := newGrant(account, newMemory())
 	var request url.Values
-	require.NoError(t, g.login(t.Context(), browser(func(opened url.Values) {
+	require.NoError(t, g.login(t.Context(), false, browser(func(opened url.Values) {
 		request = opened
 		assert.Equal(t, 400, redirect(t, request, "code=other&state=wrong"))
 		assert.Equal(t, 400, redirect(t, request, "error=access_denied"))
@@ -113,12 +113,12 @@ func TestRedirectLogin(t *testing.T) {
 
 func TestADeclinedOrCancelledRedirectKeepsTheEarlierToken(t *testing.T) {
 	g, _ := signedIn(t, newProvider(t).account())
-	err := g.login(t.Context(), browser(func(request url.Values) { redirect(t, request, "error=access_denied&state="+request.Get("state")) }))
+	err := g.login(t.Context(), false, browser(func(request url.Values) { redirect(t, request, "error=access_denied&state="+request.Get("state")) }))
 	assertFailure(t, err, failure.AuthFailed, "declined")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	require.ErrorIs(t, g.login(ctx, browser(func(url.Values) { cancel() })), context.Canceled)
+	require.ErrorIs(t, g.login(ctx, false, browser(func(url.Values) { cancel() })), context.Canceled)
 	assert.Equal(t, "SECRET-refresh-0", stored(t, g.vault))
 }
 
@@ -128,7 +128,7 @@ func TestWithoutAKeychainNobodyIsSentToABrowser(t *testing.T) {
 	g := deviceGrant(newProvider(t), k)
 	var out strings.Builder
 	_, err := g.secret(t.Context(), false)
-	for _, err := range []error{err, g.login(t.Context(), &out), g.logout(t.Context(), &out)} {
+	for _, err := range []error{err, g.login(t.Context(), false, &out), g.logout(t.Context(), &out)} {
 		assertFailure(t, err, failure.AuthFailed, "token_command")
 	}
 	assert.Empty(t, out.String())
@@ -136,6 +136,6 @@ func TestWithoutAKeychainNobodyIsSentToABrowser(t *testing.T) {
 
 func TestAPasswordAccountHasNoLogin(t *testing.T) {
 	account := config.Account{Name: "home", Credential: config.Credential{Password: "SECRET"}}
-	assertFailure(t, Login(t.Context(), account, io.Discard), failure.InvalidArgument, "no oauth2")
+	assertFailure(t, Login(t.Context(), account, false, io.Discard), failure.InvalidArgument, "no oauth2")
 	assertFailure(t, Logout(account, io.Discard), failure.InvalidArgument, "no oauth2")
 }

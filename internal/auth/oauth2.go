@@ -122,7 +122,7 @@ func (g *grant) explain(ctx context.Context, err error, secrets ...string) error
 			}
 		}
 		status := reply.Response.StatusCode
-		return g.refusal(status, reply.ErrorCode).Because(fmt.Errorf("HTTP %d %q", status, strings.TrimSpace(words)))
+		return g.refusal(status, reply.ErrorCode, reply.ErrorDescription).Because(fmt.Errorf("HTTP %d %q", status, strings.TrimSpace(words)))
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return failure.New(failure.TLSFailed, "the certificate of the OAuth2 provider could not be verified, so nothing was sent. For a private CA, set ca_file under oauth2.").Because(err)
@@ -134,19 +134,6 @@ func (g *grant) explain(ctx context.Context, err error, secrets ...string) error
 		return failure.New(failure.Timeout, "the OAuth2 provider did not answer in time. Try again.").Because(err)
 	}
 	return unusableReply().Because(err)
-}
-
-// refusal reads the error codes of RFC 6749 §5.2 and RFC 8628 §3.5.
-func (g *grant) refusal(status int, code string) *failure.Error {
-	switch {
-	case status == http.StatusTooManyRequests:
-		return failure.New(failure.Throttled, "the OAuth2 provider limits requests. Wait a minute and try again.")
-	case code == "", code == "temporarily_unavailable", status >= http.StatusInternalServerError:
-		return unusableReply()
-	case code == "invalid_client", code == "unauthorized_client", code == "invalid_scope", code == "invalid_request":
-		return failure.New(failure.AuthFailed, "the OAuth2 provider refused the app registration. Check the client id, client secret, tenant and scopes. %s", g.loginHint())
-	}
-	return failure.New(failure.AuthFailed, "the sign-in was declined, has expired or was revoked. %s", g.loginHint())
 }
 
 func unusableReply() *failure.Error {

@@ -306,7 +306,7 @@ func TestBadYAML(t *testing.T) {
 		{minimal + "settings: {call_timeout_seconds: NaN}\n", "line 9: call_timeout_seconds must be a number of seconds"},
 		{edited("    username_env: IMAP_USER\n", ""), "line 3: this entry of credentials needs username_env"},
 		{edited("IMAP_USER", "BLANK_USER"), "line 4: username_env names BLANK_USER, which is not set"},
-		{withProof("password_env: MAIL_PASSWORD"), "line 5: password_env names MAIL_PASSWORD, which is not set"},
+		{withProof("password_env: MAIL_PASSWORD"), "line 5: password_env names a variable, which is not set"},
 		{withProof(""), "line 3: this entry of credentials needs exactly one of"},
 		{withProof("password_env: IMAP_PASSWORD\n    token_command: [oama]"), "needs exactly one of"},
 		{withProof("oauth2: {provider: google}"), "line 5: oauth2 needs client_id_env"},
@@ -331,11 +331,14 @@ func TestBadYAML(t *testing.T) {
 }
 
 func TestOAuth2(t *testing.T) {
-	const microsoft = "https://login.microsoftonline.com/"
 	scopes := []string{"https://outlook.office.com/IMAP.AccessAsUser.All", "offline_access"}
+	atMicrosoft := func(tenant string) config.OAuth2 {
+		base := "https://login.microsoftonline.com/" + tenant + "/oauth2/v2.0/"
+		return config.OAuth2{IsMicrosoft: true, AuthURL: base + "authorize", DeviceAuthURL: base + "devicecode", TokenURL: base + "token", Scopes: scopes}
+	}
 	for keys, want := range map[string]config.OAuth2{
-		"provider: Microsoft":                {DeviceAuthURL: microsoft + "common/oauth2/v2.0/devicecode", TokenURL: microsoft + "common/oauth2/v2.0/token", Scopes: scopes},
-		"provider: microsoft, tenant: small": {DeviceAuthURL: microsoft + "small/oauth2/v2.0/devicecode", TokenURL: microsoft + "small/oauth2/v2.0/token", Scopes: scopes},
+		"provider: Microsoft":                atMicrosoft("common"),
+		"provider: microsoft, tenant: small": atMicrosoft("small"),
 		"provider: google, client_secret_env: IMAP_PASSWORD": {
 			ClientSecret: secret, AuthURL: "https://accounts.google.com/o/oauth2/v2/auth", TokenURL: "https://oauth2.googleapis.com/token",
 			Scopes: []string{"https://mail.google.com/"},

@@ -11,10 +11,11 @@ import (
 
 // OAuth2 is a user's own app registration with a provider.
 type OAuth2 struct {
+	IsMicrosoft   bool
 	ClientID      string
 	ClientSecret  string
 	AuthURL       string // for the loopback redirect
-	DeviceAuthURL string // for the device flow, which is used where it is set
+	DeviceAuthURL string // for the device flow, which is used on request or without AuthURL
 	TokenURL      string
 	Scopes        []string
 	ExtraRoots    Roots
@@ -45,7 +46,7 @@ func providerDefaults(provider, tenant string) (OAuth2, error) {
 	case "microsoft":
 		base := "https://login.microsoftonline.com/" + url.PathEscape(cmp.Or(tenant, "common")) + "/oauth2/v2.0/"
 		return OAuth2{
-			DeviceAuthURL: base + "devicecode", TokenURL: base + "token",
+			IsMicrosoft: true, AuthURL: base + "authorize", DeviceAuthURL: base + "devicecode", TokenURL: base + "token",
 			Scopes: []string{"https://outlook.office.com/IMAP.AccessAsUser.All", "offline_access"},
 		}, nil
 	case "google": // its device flow refuses mail scopes
@@ -78,6 +79,7 @@ func (f *file) readOAuth2(node *yaml.Node) (*OAuth2, error) {
 	if err != nil {
 		return nil, err
 	}
+	o.IsMicrosoft = defaults.IsMicrosoft
 	if o.AuthURL == "" && o.DeviceAuthURL == "" {
 		o.AuthURL, o.DeviceAuthURL = defaults.AuthURL, defaults.DeviceAuthURL
 	}

@@ -145,7 +145,9 @@ func (f *file) fromVariable(target *string, key string) reader {
 		if *target = f.variable(name); strings.TrimSpace(*target) != "" {
 			return nil
 		}
-		if *target = "unset"; !usualVariableName.MatchString(name) {
+		// A secret typed in place of its variable's name can look just like one.
+		holdsSecret := key == "password_env" || key == "client_secret_env"
+		if *target = "unset"; holdsSecret || !usualVariableName.MatchString(name) {
 			name = "a variable"
 		}
 		f.unset = append(f.unset, errorAt(node, "%s names %s, which is not set. Set it, or load it with --env-file; secrets do not belong in this file", key, name))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"regexp"
 	"slices"
 	"time"
@@ -37,12 +38,13 @@ var (
 
 // visit is the examination of one account.
 type visit struct {
-	account  config.Account
-	settings config.Settings
-	mail     *mailbox.Service
-	out      io.Writer
-	reached  imapread.Stage
-	sample   []mailbox.Hit
+	account         config.Account
+	settings        config.Settings
+	mail            *mailbox.Service
+	out             io.Writer
+	reached         imapread.Stage
+	sample          []mailbox.Hit
+	hasClosedFolder bool
 }
 
 // Run examines each account, a line for each step, and reports whether all is well.
@@ -90,7 +92,7 @@ func (v *visit) examine(ctx context.Context) bool {
 		}
 		v.say("ok", step.name, finding)
 	}
-	return true
+	return !v.hasClosedFolder
 }
 
 func (v *visit) folders(ctx context.Context) (string, error) {
@@ -106,7 +108,15 @@ func (v *visit) folders(ctx context.Context) (string, error) {
 			return "", failure.New(failure.FolderNotFound, "the allowed folder %q cannot be opened on the server. Correct the account's `folders` list; names are exact.", f.Name)
 		}
 	}
-	return fmt.Sprintf("%d listed, %d can be opened", len(list.Folders), selectable), nil
+	closed, err := v.mail.ClosedFolders(ctx, "")
+	if err != nil {
+		return "", err
+	}
+	for _, name := range slices.Sorted(maps.Keys(closed)) { // each makes a search of the whole account partial
+		v.report("folder "+name, closed[name])
+	}
+	v.hasClosedFolder = len(closed) > 0
+	return fmt.Sprintf("%d listed, %d can be opened", len(list.Folders), selectable-len(closed)), nil
 }
 
 // roundTrip times a command on the open connection.

@@ -59,6 +59,8 @@ func TestAuditCatchesEveryForbiddenCommand(t *testing.T) {
 		`DELETE "&AMk-t&AOk-"`:                     true,
 		`RENAME "&AMk-t&AOk-" Winter`:              true,
 		`SUBSCRIBE INBOX`:                          false,
+		`ENABLE UIDONLY QRESYNC`:                   false,
+		`ENABLE CONDSTORE`:                         false,
 		`STORE 1 +FLAGS (\Seen)`:                   false, // the server rejects it, as no folder is open
 	} {
 		_, findings := misbehave(t, commands)
@@ -103,4 +105,15 @@ func TestNoSearchKeyIsIgnored(t *testing.T) {
 		replies, _ := misbehave(t, "EXAMINE INBOX; UID SEARCH "+keys)
 		assert.Contains(t, replies, want, keys)
 	}
+}
+
+func TestGenerateTakesFewFolders(t *testing.T) {
+	generated := func(scale string) (Mailbox, error) {
+		return Load(fstest.MapFS{manifestName: {Data: []byte("generate: {" + scale + "}")}})
+	}
+	box, err := generated("messages: 50, folders: 1")
+	require.NoError(t, err)
+	assert.Len(t, box.Folders[0].Messages, 50)
+	_, err = generated("messages: 50")
+	assert.ErrorContains(t, err, "at least one")
 }

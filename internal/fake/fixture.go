@@ -49,7 +49,7 @@ func Load(fixture fs.FS) (Mailbox, error) {
 		return Mailbox{}, err
 	}
 	if spec.Generate != nil {
-		return Generate(*spec.Generate), nil
+		return generateChecked(*spec.Generate)
 	}
 	files := map[string][]string{}
 	err = fs.WalkDir(fixture, ".", func(name string, _ fs.DirEntry, err error) error {
@@ -85,6 +85,13 @@ func Load(fixture fs.FS) (Mailbox, error) {
 		box.Folders = append(box.Folders, folder)
 	}
 	return box, fillMirrors(&box, spec.Folders)
+}
+
+func generateChecked(scale Scale) (Mailbox, error) {
+	if scale.Folders < 1 || min(scale.Messages, scale.Thread, scale.Logo) < 0 {
+		return Mailbox{}, fmt.Errorf("%s: generate needs at least one of folders, and no negative number", manifestName)
+	}
+	return Generate(scale), nil
 }
 
 func readManifest(fixture fs.FS) (manifest, error) {

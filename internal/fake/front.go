@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -41,6 +42,7 @@ type front struct {
 
 	view                        Folder // the open folder
 	greeted, secure, identified bool
+	hasOpened, uidOnly          bool
 	refusals                    int
 }
 
@@ -111,6 +113,10 @@ func (f *front) next() error {
 	case c.Name == "ID":
 		f.identified = !strings.EqualFold(c.Text, "ID NIL")
 		f.answer("* ID (\"name\" \"fake-imap\")\r\n", "OK Done")
+	case c.Name == "ENABLE" && f.profile.offers("UIDONLY"):
+		f.enable()
+	case f.uidOnly && slices.Contains(bySequenceNumber, c.Name):
+		f.answer("", "BAD [UIDREQUIRED] Message numbers are not allowed")
 	case c.Name == "STARTTLS" && !f.secure:
 		f.answer("", "OK Begin TLS now")
 		defer f.startTLS()
@@ -141,6 +147,7 @@ func (f *front) pass(text string) {
 	if f.profile.Has(RawAmpersand) && (f.command.Name == "EXAMINE" || f.command.Name == "STATUS") {
 		text = strings.ReplaceAll(text, "&", "&-")
 	}
+	text = withoutGmailItems(f.command, text)
 	fmt.Fprintf(&f.forward, "%s %s\r\n", f.command.Tag, syncLiteral.ReplaceAllString(text, "{$1+}\r\n"))
 }
 

@@ -12,7 +12,7 @@ import (
 // Scale is the size of a generated mailbox.
 type Scale struct {
 	Messages int    `yaml:"messages"`
-	Folders  int    `yaml:"folders"` // at least three
+	Folders  int    `yaml:"folders"` // at least one
 	Order    string `yaml:"order"`   // of dates along UIDs: rising by default, "reversed" or "shuffled"
 	Thread   int    `yaml:"thread"`  // length of the planted conversation; 20 by default
 	Logo     int    `yaml:"logo"`    // bytes of a picture in each of its messages
@@ -44,6 +44,7 @@ func Generate(scale Scale) Mailbox {
 	}
 	count := 0
 	store := func(folder int, received time.Time, raw []byte, flags ...string) {
+		folder %= scale.Folders
 		f := &box.Folders[folder]
 		unreadable := folder == 0 && slices.Contains(scale.Unreadable, f.UIDNext)
 		f.Messages = append(f.Messages, &Message{UID: f.UIDNext, Flags: flags, Received: received, Unreadable: unreadable, Content: &Content{Raw: raw}})
@@ -61,7 +62,7 @@ func Generate(scale Scale) Mailbox {
 	for i := range fillers {
 		folder, age := 0, fillers-1-i
 		if i%5 >= 2 {
-			folder = 1 + (i/5*3+i%5)%(scale.Folders-1)
+			folder = 1 + (i/5*3+i%5)%max(1, scale.Folders-1)
 		}
 		switch scale.Order {
 		case "reversed":

@@ -13,6 +13,7 @@ import (
 type Message struct {
 	UID        uint32
 	Flags      []string
+	Labels     []string // Gmail's, such as \Important or category:social
 	Received   time.Time
 	Unreadable bool // fetching any of its content fails
 	*Content
@@ -48,6 +49,7 @@ type Folder struct {
 	UIDValidity uint32
 	UIDNext     uint32
 	Messages    []*Message
+	Forbidden   bool // it is listed, but may not be read
 }
 
 // Selectable reports whether the folder can be opened.
@@ -114,12 +116,14 @@ func (b Mailbox) differences(earlier Mailbox) []string {
 type Change struct {
 	Folder           string    `yaml:"folder"`
 	Create           bool      `yaml:"create"`
+	Forbid           bool      `yaml:"forbid"`
 	Delete           bool      `yaml:"delete"`
 	Rename           string    `yaml:"rename"`  // the new name
 	Deliver          string    `yaml:"deliver"` // the text of a mail
 	Expunge          uint32    `yaml:"expunge"`
 	UID              uint32    `yaml:"uid"` // the message that gets Flags
 	Flags            []string  `yaml:"flags"`
+	Labels           []string  `yaml:"labels"`
 	Received         time.Time `yaml:"received"`
 	ResetUIDValidity bool      `yaml:"reset_uidvalidity"`
 }
@@ -134,10 +138,12 @@ func (b *Mailbox) apply(change Change) error {
 		return fmt.Errorf("no folder %q to change", change.Folder)
 	case change.Delete:
 		b.Folders = slices.DeleteFunc(b.Folders, func(f Folder) bool { return f.Name == change.Folder })
+	case change.Forbid:
+		folder.Forbidden = true
 	case change.Rename != "":
 		folder.Name = change.Rename
 	case change.Deliver != "":
-		folder.add(Message{Flags: change.Flags, Received: change.Received, Content: &Content{Raw: WithCRLF([]byte(change.Deliver))}})
+		folder.add(Message{Flags: change.Flags, Labels: change.Labels, Received: change.Received, Content: &Content{Raw: WithCRLF([]byte(change.Deliver))}})
 	case change.Expunge != 0:
 		folder.remove(func(m *Message) bool { return m.UID == change.Expunge })
 	case change.UID != 0:

@@ -21,6 +21,11 @@ func checkKeys(c *imap.SearchCriteria) error {
 	if c.SeqNum != nil || c.ModSeq != nil || !c.SentSince.IsZero() || !c.SentBefore.IsZero() {
 		return &imap.Error{Type: imap.StatusResponseTypeBad, Text: "The fake does not know this search key"}
 	}
+	for _, h := range c.Header {
+		if h.Key == gmailSearch && !gmailTerms.MatchString(h.Value+" ") {
+			return &imap.Error{Type: imap.StatusResponseTypeBad, Text: "The fake does not know this Gmail term"}
+		}
+	}
 	nested := slices.Clone(c.Not)
 	for _, pair := range c.Or {
 		nested = append(nested, pair[:]...)
@@ -65,6 +70,8 @@ func all[T any](items []T, holds func(T) bool) bool {
 func (p Profile) matchesHeader(m *Message, name, term string) bool {
 	ownKey := name == "From" || name == "To" || name == "Cc" || name == "Bcc" || name == "Subject"
 	switch {
+	case name == gmailSearch:
+		return p.matchesGmail(m, term)
 	case ownKey && p.Has(IgnoresHeaderTerms):
 		return true
 	case ownKey && p.Has(EmptyTextSearch), !ownKey && p.Has(BrokenHeaderSearch), !ownKey && !strings.EqualFold(name, "Message-ID") && p.Has(BrokenReplySearch):

@@ -25,7 +25,9 @@ const (
 	EstimatesSize      Quirk = "estimates-size"       // RFC822.SIZE is too high
 	EmptyPartials      Quirk = "empty-partials"       // a range of a section comes back empty
 	HangsUpOnErrors    Quirk = "hangs-up-on-errors"   // BYE after ten refusals
-	NewestOnly         Quirk = "newest-only"          // only a folder's newest 10,000 messages are visible
+	NewestOnly         Quirk = "newest-only"          // only a folder's newest 10,000 messages are visible, until ENABLE UIDONLY
+	CutsSearches       Quirk = "cuts-searches"        // SEARCH stops at MESSAGELIMIT matches, with a plain OK
+	OmitsUnsubscribe   Quirk = "omits-unsubscribe"    // HEADER.FIELDS leaves out List-Unsubscribe
 	BrokenHeaderSearch Quirk = "broken-header-search" // HEADER finds nothing
 	RefusesKeywords    Quirk = "refuses-keywords"     // KEYWORD and UNKEYWORD are refused
 	DescendingRows     Quirk = "descending-rows"      // FETCH rows come highest UID first
@@ -61,8 +63,8 @@ var profiles = map[string]Profile{
 		Quirks:       []Quirk{QuietLogin, RefusesUTF8, NoPasswords, EstimatesSize, HangsUpOnErrors},
 	},
 	"yahoo": {
-		Capabilities: "ID LIST-EXTENDED LIST-STATUS SPECIAL-USE LITERAL+ UNSELECT MESSAGELIMIT=1000",
-		Quirks:       []Quirk{NewestOnly, BrokenHeaderSearch, RefusesKeywords, DescendingRows},
+		Capabilities: "ID LIST-EXTENDED LIST-STATUS SPECIAL-USE LITERAL+ UNSELECT ENABLE UIDONLY MESSAGELIMIT=1000",
+		Quirks:       []Quirk{NewestOnly, BrokenHeaderSearch, RefusesKeywords, DescendingRows, OmitsUnsubscribe},
 	},
 	"proton": {
 		Capabilities: "ID UNSELECT",
@@ -111,6 +113,7 @@ func (p Profile) refusal(c Command, identified bool) string {
 	switch {
 	case (c.Name == "ID" || c.Name == "ENABLE" || c.Name == "UNSELECT") && !p.offers(c.Name),
 		search && uses(" RETURN ", "ESEARCH"),
+		(search || c.Name == "UID FETCH") && uses(" X-GM-", "X-GM-EXT-1"),
 		c.Name == "LIST" && (uses(" RETURN ", "LIST-EXTENDED") || uses("SPECIAL-USE", "SPECIAL-USE")),
 		c.Name == "AUTHENTICATE" && len(strings.Fields(keys)) > 2 && !p.offers("SASL-IR"),
 		uses("+}", "LITERAL+") && !p.offers("LITERAL-"):

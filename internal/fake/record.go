@@ -103,6 +103,7 @@ func (r *Recorder) Violations(allowed []string) []string {
 	var found []string
 	for _, c := range r.Commands() {
 		switch {
+		case strings.EqualFold(c.Text, "ENABLE UIDONLY"): // it changes only how replies are written
 		case !slices.Contains(readCommands, c.Name):
 			found = append(found, "not a read command: "+c.String())
 		case c.Name == "UID FETCH" && unpeeked.MatchString(c.skeleton):

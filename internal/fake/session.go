@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ const newestVisible = 10_000
 
 var (
 	errNoFolder   = &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeNonExistent, Text: "No such mailbox"}
+	errForbidden  = &imap.Error{Type: imap.StatusResponseTypeNo, Text: "Permission denied"} // as Cyrus words it
 	errUnreadable = &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeUnavailable, Text: "Server error - Please try again later"}
 )
 
@@ -38,7 +40,7 @@ func (s *session) Unselect() error {
 // visible returns a folder as clients see it.
 func (s *session) visible(name string) (Folder, bool) {
 	folder, exists := s.server.folder(name)
-	if s.profile.Has(NewestOnly) {
+	if s.profile.Has(NewestOnly) && !s.uidOnly {
 		folder.Messages = folder.Messages[max(0, len(folder.Messages)-newestVisible):]
 	}
 	return folder, exists && folder.Selectable()
@@ -49,7 +51,10 @@ func (s *session) Select(name string, options *imap.SelectOptions) (*imap.Select
 	if !exists {
 		return nil, errNoFolder
 	}
-	s.view, s.readOnly = folder, options.ReadOnly
+	if folder.Forbidden {
+		return nil, errForbidden
+	}
+	s.view, s.readOnly, s.hasOpened = folder, options.ReadOnly, true
 	return &imap.SelectData{
 		Flags:       []imap.Flag{imap.FlagAnswered, imap.FlagFlagged, imap.FlagDeleted, imap.FlagSeen, imap.FlagDraft},
 		NumMessages: uint32(len(folder.Messages)), UIDNext: imap.UID(folder.UIDNext), UIDValidity: folder.UIDValidity,
@@ -81,6 +86,9 @@ func (s *session) Status(name string, _ *imap.StatusOptions) (*imap.StatusData, 
 	if !exists {
 		return nil, errNoFolder
 	}
+	if folder.Forbidden {
+		return nil, errForbidden
+	}
 	total, unseen := uint32(len(folder.Messages)), uint32(0)
 	for _, m := range folder.Messages {
 		if !m.has(`\Seen`) {
@@ -100,7 +108,11 @@ func (s *session) Search(_ imapserver.NumKind, criteria *imap.SearchCriteria, _ 
 	if len(criteria.UID) > 0 {
 		scope = criteria.UID[0]
 	}
-	places := s.limited(s.places(scope))
+	places := s.places(scope)
+	cuts := s.profile.Has(CutsSearches)
+	if !cuts {
+		places = s.limited(places)
+	}
 	speed := s.server.meter.currentSpeed()
 	if speed.Search > 0 && seeksText.MatchString(s.command.skeleton) && cmp.Or(speed.Folder, s.view.Name) == s.view.Name {
 		s.pause(speed.Search * time.Duration(len(places)))
@@ -109,6 +121,9 @@ func (s *session) Search(_ imapserver.NumKind, criteria *imap.SearchCriteria, _ 
 	var count uint32
 	silent := s.profile.Has(SilentUTF8) && strings.Contains(s.command.skeleton, "CHARSET UTF-8")
 	for _, place := range places {
+		if cuts && int(count) == s.profile.messageLimit() {
+			break
+		}
 		if m := s.view.Messages[place]; !silent && s.profile.matches(m, criteria) {
 			found.AddNum(imap.UID(m.UID))
 			count++
@@ -188,8 +203,11 @@ func (s *session) Fetch(w *imapserver.FetchWriter, set imap.NumSet, options *ima
 
 func (s *session) writeRow(w *imapserver.FetchWriter, place int, options *imap.FetchOptions) error {
 	m := s.view.Messages[place]
+	defer s.dressRow(s.reply.Len(), m)
 	row := w.CreateMessage(uint32(place + 1))
-	row.WriteUID(imap.UID(m.UID))
+	if !s.uidOnly {
+		row.WriteUID(imap.UID(m.UID))
+	}
 	if options.Flags {
 		row.WriteFlags(convert[imap.Flag](m.Flags))
 	}
@@ -203,7 +221,7 @@ func (s *session) writeRow(w *imapserver.FetchWriter, place int, options *imap.F
 		row.WriteBodyStructure(m.tree().structure())
 	}
 	for _, item := range options.BodySection {
-		data := m.section(item)
+		data := m.section(s.profile.withoutOmitted(item))
 		if item.Partial != nil {
 			data = data[min(int(item.Partial.Offset), len(data)):]
 			data = data[:min(int(item.Partial.Size), len(data))]
@@ -218,6 +236,23 @@ func (s *session) writeRow(w *imapserver.FetchWriter, place int, options *imap.F
 	return row.Close()
 }
 
+// dressRow adds what imapserver cannot write to the FETCH row that it has written from start on.
+func (s *session) dressRow(start int, m *Message) {
+	hasLabels := s.command.wantsLabels()
+	if !s.uidOnly && !hasLabels {
+		return
+	}
+	head, items, _ := strings.Cut(string(s.reply.Bytes()[start:]), "(")
+	if s.uidOnly {
+		head = fmt.Sprintf("* %d UIDFETCH ", m.UID)
+	}
+	if hasLabels {
+		items = labelsItem(m) + " " + items
+	}
+	s.reply.Truncate(start)
+	s.reply.WriteString(head + "(" + items)
+}
+
 // Poll reports what changed in the open folder since the view was taken.
 func (s *session) Poll(w *imapserver.UpdateWriter, allowExpunge bool) error {
 	now, _ := s.visible(s.view.Name)
@@ -227,10 +262,19 @@ func (s *session) Poll(w *imapserver.UpdateWriter, allowExpunge bool) error {
 	kept := 0
 	for _, was := range s.view.Messages {
 		var err error
-		if kept == len(now.Messages) || now.Messages[kept].UID != was.UID {
+		isGone := kept == len(now.Messages) || now.Messages[kept].UID != was.UID
+		switch {
+		case isGone && s.uidOnly:
+			fmt.Fprintf(&s.reply, "* VANISHED %d\r\n", was.UID)
+		case isGone:
 			err = w.WriteExpunge(uint32(kept + 1))
-		} else if kept++; now.Messages[kept-1] != was {
-			err = w.WriteMessageFlags(uint32(kept), imap.UID(was.UID), convert[imap.Flag](now.Messages[kept-1].Flags))
+		case now.Messages[kept] != was:
+			start := s.reply.Len()
+			err = w.WriteMessageFlags(uint32(kept+1), imap.UID(was.UID), convert[imap.Flag](now.Messages[kept].Flags))
+			s.dressRow(start, now.Messages[kept])
+		}
+		if !isGone {
+			kept++
 		}
 		if err != nil {
 			return err

@@ -85,7 +85,8 @@ func wasLost(err error) bool {
 
 // isLoginRefusal reports whether the server objects to the credentials, and not to its own state.
 func isLoginRefusal(err error) bool {
-	return Refused(err) && !isThrottle(err) && !hasCode(err, "UNAVAILABLE", "SERVERBUG", "LIMIT")
+	isAboutState := isThrottle(err) || saysNotConnected(err) || hasCode(err, "UNAVAILABLE", "SERVERBUG", "LIMIT")
+	return Refused(err) && !isAboutState
 }
 
 func (r *Reader) signIn(ctx context.Context, secret auth.Secret) (*connection, error) {
@@ -108,6 +109,7 @@ func (r *Reader) signIn(ctx context.Context, secret auth.Secret) (*connection, e
 	r.options.OnStage(Secured)
 
 	c := newConnection(guarded)
+	c.owesEnable = r.hasWindow
 	stop := c.closeWhenDone(ctx)
 	defer stop()
 	if err := c.login(r.account.Credential.Username, secret); err != nil {

@@ -2,6 +2,7 @@ package imapread
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/emersion/go-imap/v2"
@@ -95,4 +96,30 @@ func encodedSize(e query.Expr) (size int) {
 		return len("TEXT ") + len(wire.Quote(e.Text)) + literalMark
 	}
 	return len("UID 4294967295:4294967295")
+}
+
+// gmailSearch writes the command for a key that imapclient does not know. The scope holds only what split puts there.
+func gmailSearch(scope query.And, key query.GmailKey, hasESearch bool) string {
+	words := []string{"UID SEARCH"}
+	if hasESearch {
+		words = append(words, "RETURN (ALL COUNT)")
+	}
+	for _, simple := range scope {
+		words = append(words, simpleKey(simple))
+	}
+	return strings.Join(append(words, "X-GM-RAW", wire.Quote(key.Text())), " ")
+}
+
+func simpleKey(e query.Expr) string {
+	switch e := e.(type) {
+	case query.Not:
+		return "NOT " + simpleKey(e.Expr)
+	case query.FlagKey:
+		return strings.ToUpper(strings.TrimPrefix(e.Flag, `\`))
+	case query.SinceKey:
+		return "SINCE " + e.Day.Format("2-Jan-2006")
+	case query.UIDKey:
+		return "UID " + imap.UIDSet{{Start: imap.UID(e.First), Stop: imap.UID(e.Last)}}.String()
+	}
+	panic(fmt.Sprintf("%T is no simple key", e))
 }

@@ -11,10 +11,12 @@ func TestRemedies(t *testing.T) {
 		setbacks []setback
 		want     []remedy
 	}{
-		"time is up":      {[]setback{outOfTime}, []remedy{giveUpAll}},
-		"nothing listens": {[]setback{noConnection}, []remedy{giveUpAll}},
-		"the guard":       {[]setback{guardRefused}, []remedy{giveUpAll}},
-		"throttling":      {[]setback{throttled, throttled, throttled}, []remedy{pause, pause, giveUpAll}},
+		"time is up":                {[]setback{outOfTime}, []remedy{giveUpAll}},
+		"nothing listens":           {[]setback{noConnection}, []remedy{giveUpAll}},
+		"the guard":                 {[]setback{guardRefused}, []remedy{giveUpAll}},
+		"throttling":                {[]setback{throttled, throttled, throttled}, []remedy{pause, pause, giveUpAll}},
+		"a busy Exchange":           {[]setback{notConnected, wasLostOnTheWay}, []remedy{pauseAndReconnect, repeatSingly}},
+		"a folder that opens later": {[]setback{didNotOpen}, []remedy{repeat}},
 		"a slow probe is free": {
 			[]setback{probeTooSlow, wasLostOnTheWay}, []remedy{repeat, repeatSingly},
 		},

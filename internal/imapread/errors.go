@@ -16,6 +16,7 @@ const seeDoctor = "`mcp-mail doctor` shows the details."
 // Many servers send no response code, so their words count too.
 var (
 	noSuchFolderWords = regexp.MustCompile(`(?i)no such|(n't|not) exist|unknown mailbox|not found`)
+	forbiddenWords    = regexp.MustCompile(`(?i)(permission|access) denied|no permission`)
 	charsetWords      = regexp.MustCompile(`(?i)charset|utf`)
 	notConnectedWords = regexp.MustCompile(`(?i)authenticated but not connected`)
 	goneWords         = regexp.MustCompile(`(?i)no longer exist|expunged`)
@@ -109,8 +110,9 @@ func describe(cause error) (failure.Code, string) {
 	}
 	switch {
 	case saysNotConnected(cause):
-		return failure.AuthFailed, "the mail server took the login but gives no access to the mailbox. " +
-			"Switch IMAP on for it, and check the user name."
+		return failure.AuthFailed, "the mail server took the login but gives no access to the mailbox, also on a retry. " +
+			"Switch IMAP on for it, and check the user name and, for a shared mailbox, that whoever signed in has access. " +
+			"If it has worked before, the server is only busy: try again in a minute."
 	case hasCode(cause, "LIMIT"):
 		return failure.ServerError, "the request is past a limit of the mail server. Ask for less, such as fewer words."
 	case Refused(cause):
@@ -125,6 +127,10 @@ func explainOpening(refusal error) error {
 	if saysNoSuchFolder(refusal) {
 		return failure.New(failure.FolderNotFound,
 			"the server has no such folder now. list_folders gives the present names.").Because(refusal)
+	}
+	if hasCode(refusal, "NOPERM") || forbiddenWords.MatchString(statusOf(refusal).Text) {
+		return failure.New(failure.FolderNotFound, "the server lists this folder, but does not let this user read it. "+
+			"Ask its owner for the right to read, or leave it out with the allow-list (folders, IMAP_FOLDERS).").Because(refusal)
 	}
 	return explain(refusal)
 }

@@ -155,6 +155,6 @@ func (f *Fetch[T]) send(p *fetchPiece[T], set imap.UIDSet, c *connection, cmd *w
 			p.incomplete = true
 		}
 	}
-	c.wire.Expect(cmd)
-	c.client.Fetch(set, items.options())
+	cmd.RowsOwed = len(p.uids)
+	c.wire.Send(cmd, "UID FETCH "+set.String()+" "+items.suiting(c.wire).encode())
 }

@@ -50,10 +50,11 @@ type job struct {
 	commands    []*command
 	searches    []*command // those of the commands that are a SEARCH
 
-	examine command  // or the NOOP that stands in for it
-	reused  bool     // it was the NOOP
-	failed  error    // why the job was given up
-	culprit *command // the server hung up on this one twice
+	examine    command  // or the NOOP that stands in for it
+	reused     bool     // it was the NOOP
+	isWindowed bool     // the folder showed only its newest mail
+	failed     error    // why the job was given up
+	culprit    *command // the server hung up on this one twice
 }
 
 func (j *job) needsFolder() bool { return j.in.folder != "" }
@@ -102,7 +103,7 @@ func (j *job) keepAnswers() {
 		return
 	}
 	for _, c := range j.commands {
-		if c.isAnswered() && !isThrottle(c.refusal()) {
+		if c.isAnswered() && !isThrottle(c.refusal()) && !saysNotConnected(c.refusal()) {
 			c.settled = true
 		}
 	}
@@ -117,14 +118,19 @@ func (j *job) dropOptional() {
 	}
 }
 
-// throttle returns the refusal with which the server asked for a pause, or nil.
-func (j *job) throttle() error {
+// refusal returns the first of the job's refusals that is of a kind, or nil.
+func (j *job) refusal(isOfKind func(error) bool) error {
 	for _, c := range append([]*command{&j.examine}, j.commands...) {
-		if isThrottle(c.refusal()) {
+		if isOfKind(c.refusal()) {
 			return c.refusal()
 		}
 	}
 	return nil
+}
+
+// mayOpenLater reports whether the folder was refused for a reason that most often passes at once.
+func (j *job) mayOpenLater() bool {
+	return isPassing(j.examine.refusal()) || hasCode(j.examine.refusal(), "SERVERBUG")
 }
 
 // hasNews reports whether the server told of a change to the folder during the job.

@@ -23,7 +23,7 @@ const (
 // List is the Read for an account's folders.
 type List struct {
 	Folders []Folder // each once, in order of name
-	Garbled bool     // a row made no sense, so a folder may be missing
+	Garbled bool     // a row made no sense or was held back, so a folder may be missing
 	Err     error
 
 	reader       *Reader
@@ -57,7 +57,7 @@ func (l *List) absorb() bool {
 		}
 		return true
 	}
-	l.Folders, l.Garbled = foldersFrom(reply.Folders), reply.Garbled
+	l.Folders, l.Garbled = foldersFrom(reply.Folders), reply.Garbled || reply.Throttled
 
 	canAsk := l.reader.Offers("SPECIAL-USE") && l.reader.Offers("LIST-EXTENDED")
 	hasRoles := slices.ContainsFunc(l.Folders, Folder.hasRole)

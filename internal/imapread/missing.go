@@ -127,6 +127,8 @@ func (f *Fetch[T]) takeRows() (refusal error) {
 			case isCulprit: // Dovecot hangs up on a message that it cannot read, and sends rows in order
 				f.Unreadable[uid] = unreadable(f.job.failed)
 				isCulprit = false
+			case isWhole && p.refusal() == nil && f.job.isWindowed:
+				f.Unreadable[uid] = errWindow
 			case isWhole && p.refusal() == nil:
 				// The message is gone: Rows.Get says so of any that has neither a row nor a failure.
 			case isWhole && saysGone(p.refusal()):

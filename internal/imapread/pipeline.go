@@ -44,8 +44,9 @@ func (c *connection) run(ctx context.Context, jobs []*job, depth int) {
 
 	for _, j := range jobs {
 		j.keepAnswers()
+		j.isWindowed = c.showsWindow(j)
 		if j.needsFolder() {
-			c.openFolder = opening{j.in.folder, j.uidValidity()}
+			c.openFolder, c.isWindowed = opening{j.in.folder, j.uidValidity()}, j.isWindowed
 		}
 	}
 	c.lastUsed = time.Now()
@@ -54,6 +55,10 @@ func (c *connection) run(ctx context.Context, jobs []*job, depth int) {
 // introduce learns the capabilities after login, and sends ID, without which some servers open no folder.
 func (p *pipeline) introduce(jobs []*job) {
 	c := p.c
+	if c.owesEnable {
+		c.owesEnable = false
+		p.add(&command{send: sendEnable})
+	}
 	if !c.askedCapabilities && !c.wire.KnowsCapabilities() {
 		c.askedCapabilities = true
 		p.add(&command{send: viaLibrary(func(c *connection) { c.client.Capability() })})

@@ -43,6 +43,8 @@ type Reader struct {
 
 	// What the server has shown of itself.
 	capabilities   []string // of the latest connection
+	messageLimit   int      // likewise; 0 if it has none
+	hasWindow      bool     // see window.go
 	roles          rolesSource
 	mixesSearches  bool // the replies to two searches in one folder cannot be told apart
 	throttledUntil time.Time
@@ -95,6 +97,12 @@ func (r *Reader) Close() {
 	}
 }
 
+// GmailExtension is the capability of a server that has Gmail's labels and search.
+const GmailExtension = "X-GM-EXT-1"
+
+// KnowsCapabilities reports whether Offers can tell yet.
+func (r *Reader) KnowsCapabilities() bool { return r.capabilities != nil }
+
 // Offers reports whether the server had a capability when it was last used.
 func (r *Reader) Offers(capability string) bool { return slices.Contains(r.capabilities, capability) }
 
@@ -121,6 +129,14 @@ func (r *Reader) drop() {
 	r.active = nil
 	c.close()
 	raisePanic(c.wire.Err())
+}
+
+// hangUp logs out, so that the next attempt gets a new connection.
+func (r *Reader) hangUp() {
+	if c := r.live(); c != nil {
+		r.active = nil
+		c.logout()
+	}
 }
 
 // raisePanic brings a panic of the goroutine that reads replies over to the call's own.

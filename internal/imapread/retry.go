@@ -28,6 +28,8 @@ type setback int
 const (
 	outOfTime       setback = iota // the call's time is up, or it was cancelled
 	throttled                      // the server asked for a pause
+	notConnected                   // Exchange took the login but gives no mailbox, which it also does when it is busy
+	didNotOpen                     // a folder was refused for a passing reason
 	noConnection                   // none could be made
 	guardRefused                   // our own guard stopped a command
 	probeTooSlow                   // the server fell silent over a probe
@@ -42,16 +44,20 @@ const (
 type remedy int
 
 const (
-	giveUpAll      remedy = iota
-	pause                 // wait as long as the server asked, and repeat
-	repeat                // on a new connection
-	repeatSingly          // one command at a time, which shows where the trouble is
-	giveUpFirstJob        // it is the likely cause; the others get their turn, one command at a time
-	blameCommand          // as giveUpFirstJob, and the job learns which command it was
+	giveUpAll         remedy = iota
+	pause                    // wait as long as the server asked, and repeat
+	pauseAndReconnect        // wait a moment, and repeat on a new connection
+	repeat                   // on a new connection, if the old one has ended
+	repeatSingly             // one command at a time, which shows where the trouble is
+	giveUpFirstJob           // it is the likely cause; the others get their turn, one command at a time
+	blameCommand             // as giveUpFirstJob, and the job learns which command it was
 )
 
 // spent counts the remedies that have been used.
-type spent struct{ replacements, backoffs, hangUps int }
+type spent struct {
+	replacements, backoffs, hangUps int
+	secondChance                    bool // after notConnected or didNotOpen
+}
 
 // decide returns the remedy for a setback, and the counts after it.
 func decide(what setback, used spent) (remedy, spent) {
@@ -59,6 +65,12 @@ func decide(what setback, used spent) (remedy, spent) {
 	case what == outOfTime, what == noConnection, what == guardRefused:
 		return giveUpAll, used
 	case what == probeTooSlow:
+		return repeat, used
+	case what == notConnected:
+		used.secondChance = true
+		return pauseAndReconnect, used
+	case what == didNotOpen:
+		used.secondChance = true
 		return repeat, used
 	case what == throttled && used.backoffs == maxBackoffs:
 		return giveUpAll, used
@@ -86,9 +98,10 @@ func decide(what setback, used spent) (remedy, spent) {
 
 // attempt is one sending of some jobs, and how it ended.
 type attempt struct {
-	jobs    []*job
-	depth   int
-	suspect *command // where the server last hung up
+	jobs            []*job
+	depth           int
+	suspect         *command // where the server last hung up
+	hasSecondChance bool     // a refusal that may pass has not been tried again yet
 
 	connErr   error // why the connection ended, or why none could be made
 	connected bool
@@ -106,6 +119,10 @@ func (r *Reader) run(ctx context.Context, jobs []*job) {
 			return
 		}
 		r.send(ctx, &a)
+		if r.liftWindow(a) {
+			continue
+		}
+		a.hasSecondChance = !used.secondChance
 		wasAnswering := a.jobs[0].opened() || !a.jobs[0].isLost()
 		a.jobs = a.unfinished()
 		if len(a.jobs) == 0 {
@@ -116,6 +133,10 @@ func (r *Reader) run(ctx context.Context, jobs []*job) {
 		next, used = decide(what, used)
 		r.hangUps = used.hangUps
 		a.apply(next, cause)
+		if next == pauseAndReconnect {
+			r.hangUp()
+			r.noteThrottle(cause)
+		}
 	}
 }
 
@@ -139,7 +160,7 @@ func (r *Reader) send(ctx context.Context, a *attempt) {
 	r.silence = time.Since(c.lastAnswer)
 	a.connErr = c.wire.Err()
 	if c.wire.KnowsCapabilities() {
-		r.capabilities = c.wire.Capabilities()
+		r.capabilities, r.messageLimit = c.wire.Capabilities(), c.wire.MessageLimit()
 	}
 	if a.connErr == nil {
 		return
@@ -157,7 +178,8 @@ func (a attempt) unfinished() (jobs []*job) {
 		if a.connected && j.isLost() {
 			j.dropOptional()
 		}
-		if !a.connected || j.isLost() || j.throttle() != nil {
+		mayPass := a.hasSecondChance && (j.mayOpenLater() || j.refusal(saysNotConnected) != nil)
+		if !a.connected || j.isLost() || j.refusal(isThrottle) != nil || mayPass {
 			jobs = append(jobs, j)
 		}
 	}
@@ -166,19 +188,23 @@ func (a attempt) unfinished() (jobs []*job) {
 
 // diagnose names the setback of an attempt, and the error that its jobs get if they are given up.
 func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (setback, error) {
-	throttle := a.throttle()
+	throttle, noMailbox := a.refusal(isThrottle), a.refusal(saysNotConnected)
 	if throttle != nil {
 		r.noteThrottle(throttle)
 	}
 	isHangUp := isBye(a.connErr) && wasAnswering
 	isAtSuspect := a.depth == 1 && a.suspect == a.jobs[0].firstLost()
 	switch {
+	case noMailbox != nil && a.hasSecondChance:
+		return notConnected, noMailbox
 	case !a.connected && throttle == nil:
 		return noConnection, a.connErr
 	case ctx.Err() != nil:
 		return outOfTime, ctx.Err()
 	case throttle != nil:
 		return throttled, r.throttledError()
+	case a.connErr == nil && a.hasSecondChance:
+		return didNotOpen, nil
 	case errors.Is(a.connErr, wire.ErrRefused):
 		return guardRefused, a.connErr
 	case errors.Is(a.connErr, wire.ErrSlow):
@@ -195,14 +221,14 @@ func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (se
 	return wasLostOnTheWay, a.connErr
 }
 
-// throttle returns the words with which the server asked for a pause, or nil.
-func (a attempt) throttle() error {
-	if isThrottle(a.connErr) {
+// refusal returns the first NO, BAD or BYE of a kind, or nil.
+func (a attempt) refusal(isOfKind func(error) bool) error {
+	if isOfKind(a.connErr) {
 		return a.connErr
 	}
 	for _, j := range a.jobs {
-		if a.connected && j.throttle() != nil {
-			return j.throttle()
+		if a.connected && j.refusal(isOfKind) != nil {
+			return j.refusal(isOfKind)
 		}
 	}
 	return nil

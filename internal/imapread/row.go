@@ -1,10 +1,9 @@
 package imapread
 
 import (
-	"strconv"
+	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/emersion/go-imap/v2"
 
 	"mcp-mail/internal/message"
 	"mcp-mail/internal/sanitize"
@@ -14,6 +13,7 @@ import (
 // Items says what to fetch of each message.
 type Items struct {
 	Flags, Received, Size, Structure bool
+	GmailMarker                      bool     // of importance; other servers are not asked for it
 	Fields                           []string // of the header
 	AllFields                        bool     // in place of Fields, which must be set all the same
 	Sections                         []Section
@@ -35,45 +35,54 @@ type Row struct {
 	Sections  map[string][]byte // by part; one that the server withheld is absent
 }
 
-func (items Items) options() *imap.FetchOptions {
-	// A row of flags alone could not be told from news of another client's change.
-	isFlagsAlone := !items.Received && !items.Structure && items.Fields == nil && items.Sections == nil
-	options := &imap.FetchOptions{
-		UID:          true,
-		Flags:        items.Flags,
-		InternalDate: items.Received,
-		RFC822Size:   items.Size || isFlagsAlone,
+// suiting returns the items as a server has to be asked for them.
+func (items Items) suiting(server *wire.Conn) Items {
+	items.GmailMarker = items.GmailMarker && server.Offers(GmailExtension)
+	// Yahoo, which alone offers these two, gives that field only as part of the whole header.
+	if server.Offers("UIDONLY") && server.MessageLimit() > 0 && slices.Contains(items.Fields, "List-Unsubscribe") {
+		items.AllFields = true
 	}
-	if items.Structure {
-		options.BodyStructure = &imap.FetchItemBodyStructure{Extended: true}
-	}
-	if items.Fields != nil {
-		header := &imap.FetchItemBodySection{Specifier: imap.PartSpecifierHeader, HeaderFields: items.Fields}
-		if items.AllFields {
-			header.HeaderFields = nil
-		}
-		options.BodySection = append(options.BodySection, header)
-	}
-	for _, section := range items.Sections {
-		options.BodySection = append(options.BodySection, section.item())
-	}
-	for _, item := range options.BodySection {
-		item.Peek = true
-	}
-	return options
+	return items
 }
 
-func (s Section) item() *imap.FetchItemBodySection {
-	item := &imap.FetchItemBodySection{}
-	for number := range strings.FieldsFuncSeq(s.Part, func(r rune) bool { return r == '.' }) {
-		n, _ := strconv.Atoi(number) // sections are numbered by this program
-		item.Part = append(item.Part, n)
+// encode writes the items of a FETCH, since imapclient knows none of Gmail's.
+func (items Items) encode() string {
+	names := []string{"UID"}
+	add := func(isWanted bool, name string) {
+		if isWanted {
+			names = append(names, name)
+		}
 	}
-	if !s.Whole {
-		item.Partial = &imap.SectionPartial{Size: int64(s.Limit)}
+	// A row of flags alone could not be told from news of another client's change.
+	isFlagsAlone := !items.Received && !items.Structure && items.Fields == nil && items.Sections == nil
+	add(items.Structure, "BODYSTRUCTURE")
+	add(items.Flags, "FLAGS")
+	add(items.Received, "INTERNALDATE")
+	add(items.Size || isFlagsAlone, "RFC822.SIZE")
+	add(items.GmailMarker, "X-GM-LABELS")
+	add(items.Fields != nil, peek(items.headerSection()))
+	for _, section := range items.Sections {
+		names = append(names, section.encode())
 	}
-	return item
+	return "(" + strings.Join(names, " ") + ")"
 }
+
+func (items Items) headerSection() string {
+	if items.AllFields {
+		return "HEADER"
+	}
+	return `HEADER.FIELDS ("` + strings.Join(items.Fields, `" "`) + `")` // the names are this program's own
+}
+
+func (s Section) encode() string {
+	if s.Whole {
+		return peek(s.Part)
+	}
+	return fmt.Sprintf("%s<0.%d>", peek(s.Part), s.Limit)
+}
+
+// peek asks for a section without marking the message as read.
+func peek(section string) string { return "BODY.PEEK[" + section + "]" }
 
 // literalSize is the most that is kept of one literal in the reply.
 func (items Items) literalSize() (size int) {
@@ -93,7 +102,7 @@ func (items Items) areIn(raw wire.Row) bool {
 
 func (items Items) read(raw wire.Row) Row {
 	row := Row{UID: raw.UID, Structure: readStructure(raw.Structure)}
-	row.Received, row.Size = raw.Received, raw.Size
+	row.Received, row.Size, row.HasGmailMarker = raw.Received, raw.Size, raw.IsImportant
 	for _, flag := range raw.Flags {
 		row.Flags = append(row.Flags, sanitize.Line(flag))
 	}

@@ -19,6 +19,13 @@ var ErrKeysRefused = errors.New("the search keys were refused")
 // ErrProbeDropped is the failure of a probe that was too slow, or lost its connection.
 var ErrProbeDropped = errors.New("the probe was left unanswered")
 
+var (
+	errUnsearched = failure.New(failure.ServerError,
+		"the mail server could not search every message of this folder, so matches may be missing.")
+	errHeldBack = failure.New(failure.Throttled,
+		"the mail server is holding back its answers, so matches may be missing. Call again in a few minutes.")
+)
+
 // Query is a search in one folder. Mail marked \Deleted never matches.
 type Query struct {
 	Folder      Folder
@@ -45,27 +52,36 @@ type Search struct {
 
 	query      Query
 	combined   query.Expr // of the pieces
-	unfinished []*searchPiece
+	unfinished []*searchCommand
 	reader     *Reader
 	retried    bool // after a passing refusal
 }
 
-// searchPiece is one SEARCH command, or a series of them where the server handles only so many messages at a time.
+// searchPiece is as much of a search as fits in one command.
 type searchPiece struct {
+	scope   query.And // simple keys, which every piece has
 	keys    query.Expr
-	below   uint32 // the server has handled the UIDs from here up; 0 before it has begun
 	matches []uint32
+}
+
+func (p *searchPiece) String() string { return query.And{p.scope, p.keys}.String() }
+
+// searchCommand is one SEARCH. A piece needs several where the server handles only so many messages at a time.
+type searchCommand struct {
+	*searchPiece
+	within query.UIDKey // the zero value is the whole folder
 
 	job     *job
 	command *command
 }
 
-func (p *searchPiece) String() string { return p.keys.String() }
-
 // NewSearch returns a search for Reader.Do.
 func NewSearch(q Query) *Search {
-	combined := split(q.Keys)
-	return &Search{query: q, combined: combined, unfinished: query.Leaves[*searchPiece](combined)}
+	s := &Search{query: q, combined: split(q.Keys)}
+	for _, piece := range query.Leaves[*searchPiece](s.combined) {
+		s.unfinished = append(s.unfinished, &searchCommand{searchPiece: piece})
+	}
+	return s
 }
 
 // Search runs the queries as one batch.
@@ -94,37 +110,41 @@ func (s *Search) plan(b *round) {
 			p.job = b.jobIn(in)
 		}
 		p.job.mayReuse = p.job.mayReuse && s.query.MayMissNewMail && !s.reader.mixesSearches
-		p.command = &command{send: viaLibrary(p.write), isOptional: s.query.IsProbe, isProbe: s.query.IsProbe}
+		p.command = &command{send: p.send, isOptional: s.query.IsProbe, isProbe: s.query.IsProbe}
 		p.command.patience = s.reader.settings.CallTimeout // a server without an index searches in silence
 		p.job.commands = append(p.job.commands, p.command)
 		p.job.searches = append(p.job.searches, p.command)
 	}
 }
 
-func (p *searchPiece) write(c *connection) {
-	keys := p.keys
-	if p.below != 0 {
-		keys = query.And{query.UIDKey{First: 1, Last: p.below - 1}, keys}
+func (p *searchCommand) send(c *connection, cmd *wire.Command) {
+	scope := p.scope
+	if p.within.First != 0 {
+		scope = append(query.And{p.within}, scope...)
+	}
+	hasESearch := c.wire.Offers("ESEARCH") // it answers in ranges, and names the command
+	if key, isGmail := p.keys.(query.GmailKey); isGmail {
+		c.wire.Send(cmd, gmailSearch(scope, key, hasESearch))
+		return
 	}
 	var options *imap.SearchOptions
-	if c.wire.Offers("ESEARCH") { // it answers in ranges, and names the command
+	if hasESearch {
 		options = &imap.SearchOptions{ReturnAll: true, ReturnCount: true}
 	}
-	encoded := criteria(keys)
+	encoded := criteria(query.And{scope, p.keys})
+	c.wire.Expect(cmd)
 	c.client.UIDSearch(&encoded, options)
 }
 
 func (s *Search) absorb() bool {
-	var unfinished []*searchPiece
+	var unfinished []*searchCommand
 	for _, p := range s.unfinished {
-		isOver, err := s.absorbPiece(p)
+		further, err := s.absorbCommand(p)
 		if err != nil {
 			s.Matches = Matches{Err: err}
 			return true
 		}
-		if !isOver {
-			unfinished = append(unfinished, p)
-		}
+		unfinished = append(unfinished, further...)
 	}
 	s.unfinished = unfinished
 	if len(unfinished) > 0 {
@@ -134,50 +154,61 @@ func (s *Search) absorb() bool {
 	return true
 }
 
-func (s *Search) absorbPiece(p *searchPiece) (isOver bool, err error) {
+// absorbCommand returns the commands that have to follow it.
+func (s *Search) absorbCommand(p *searchCommand) (further []*searchCommand, err error) {
 	reply := p.command.reply()
 	refusal := reply.Refusal()
+	listed, err := uidsIn(reply.Matches, maxMatches-len(p.matches))
+	isHeldBack := reply.Throttled && len(listed) == 0
 	switch {
 	case p.command.isProbe && !p.command.isAnswered():
-		return true, ErrProbeDropped
+		return nil, ErrProbeDropped
 	case !p.job.opened() || !p.command.isAnswered() || isThrottle(refusal):
-		return true, p.job.err()
+		return nil, p.job.err()
 	case s.query.UIDValidity != 0 && s.query.UIDValidity != p.job.uidValidity():
-		return true, failure.New(failure.UIDValidityChanged, "the folder was rebuilt during the search. Search again.")
+		return nil, failure.New(failure.UIDValidityChanged, "the folder was rebuilt during the search. Search again.")
 	case p.job.searchesAreMixed():
 		s.reader.mixesSearches = true
-		return false, nil
-	case isPassing(refusal) && !s.retried:
+		return []*searchCommand{p}, nil
+	case (isPassing(refusal) || isHeldBack) && !s.retried:
 		s.retried = true
-		return false, nil
-	}
-	s.query.UIDValidity = p.job.uidValidity()
-	if s.UIDValidity == 0 { // later mail may be missing from the first piece
-		opened := p.job.examine.reply()
-		s.UIDValidity, s.UIDNext, s.Exists = p.job.uidValidity(), opened.UIDNext, opened.Exists
-	}
-
-	before := len(p.matches)
-	p.matches, err = appendUIDs(p.matches, reply.Matches)
-	hasListed := len(p.matches) > before
-	switch {
+		return []*searchCommand{p}, nil
 	case err != nil:
-		return true, err
-	case reply.Limited && reply.LimitedAt > 0 && (p.below == 0 || reply.LimitedAt < p.below):
-		p.below = reply.LimitedAt
-		return p.below == 1, nil
-	case refusal == nil && !reply.Limited && !reply.Garbled: // no reply at all is how some servers say "none"
-		return true, nil
-	case hasListed: // Dovecot lists the rest when it cannot read a message
-		s.Incomplete = failure.New(failure.ServerError,
-			"the mail server could not search every message of this folder, so matches may be missing.").Because(refusal)
-		return true, nil
-	case refusal == nil:
-		return true, failure.New(failure.ServerError, "the mail server's reply to the search made no sense. Try again.")
-	case isPassing(refusal) || hasCode(refusal, "LIMIT", "SERVERBUG"): // these say nothing of what it can search
-		return true, explain(refusal)
+		return nil, err
 	}
-	return true, explain(errors.Join(refusal, ErrKeysRefused))
+	s.noteOpening(p.job)
+	p.matches = append(p.matches, listed...)
+
+	switch {
+	case reply.Limited && reply.LimitedAt > 0 && (p.within.Last == 0 || reply.LimitedAt <= p.within.Last):
+		return p.below(reply.LimitedAt), nil
+	case isHeldBack && p.command.isProbe:
+		return nil, ErrProbeDropped
+	case isHeldBack:
+		s.Incomplete = errHeldBack
+		return nil, nil
+	case refusal == nil && !reply.Limited && !reply.Garbled: // no reply at all is how some servers say "none"
+		return s.inSmallerRanges(p, listed), nil
+	case len(listed) > 0: // Dovecot lists the rest when it cannot read a message
+		s.Incomplete = errUnsearched.Because(refusal)
+		return nil, nil
+	case refusal == nil:
+		return nil, failure.New(failure.ServerError, "the mail server's reply to the search made no sense. Try again.")
+	case isPassing(refusal) || hasCode(refusal, "LIMIT", "SERVERBUG"): // these say nothing of what it can search
+		return nil, explain(refusal)
+	}
+	return nil, explain(errors.Join(refusal, ErrKeysRefused))
+}
+
+func (s *Search) noteOpening(j *job) {
+	s.query.UIDValidity = j.uidValidity()
+	if s.UIDValidity == 0 { // later mail may be missing from the first piece
+		opened := j.examine.reply()
+		s.UIDValidity, s.UIDNext, s.Exists = j.uidValidity(), opened.UIDNext, opened.Exists
+	}
+	if j.isWindowed {
+		s.Incomplete = errWindow
+	}
 }
 
 // searchesAreMixed reports whether replies may have reached the wrong search. A plain reply goes to the search that
@@ -196,11 +227,11 @@ func (j *job) searchesAreMixed() bool {
 	return false
 }
 
-func appendUIDs(list []uint32, replies []wire.Matches) ([]uint32, error) {
+func uidsIn(replies []wire.Matches, most int) (list []uint32, err error) {
 	for _, reply := range replies {
 		before := len(list)
 		for _, r := range reply.Ranges {
-			if uint64(len(list))+uint64(r.Last-r.First) >= maxMatches {
+			if uint64(len(list))+uint64(r.Last-r.First) >= uint64(most) {
 				return nil, failure.New(failure.TooLarge,
 					"over %d messages match in this folder. Narrow the search, for example by date.", maxMatches)
 			}

@@ -8,7 +8,8 @@ import (
 	"mcp-mail/internal/uids"
 )
 
-// A search that is too long for one command is cut into pieces, whose matches are combined here.
+// A search that is too long for one command is cut into pieces, whose matches are combined here. Each of Gmail's keys
+// is a piece too, since imapclient cannot encode it among the others.
 
 // maxKeyBytes leaves room for the rest of a command within the 1,000 bytes that every server takes (RFC 2683 §3.2.1.5).
 const maxKeyBytes = 880
@@ -40,9 +41,11 @@ func isRange(e query.Expr) bool {
 
 type splitter struct{ scope query.And }
 
-func (s splitter) fits(e query.Expr) bool { return encodedSize(s.scope)+encodedSize(e) <= maxKeyBytes }
+func (s splitter) fits(e query.Expr) bool {
+	return encodedSize(s.scope)+encodedSize(e) <= maxKeyBytes && query.Leaves[query.GmailKey](e) == nil
+}
 
-func (s splitter) piece(e query.Expr) query.Expr { return &searchPiece{keys: query.And{s.scope, e}} }
+func (s splitter) piece(e query.Expr) query.Expr { return &searchPiece{scope: s.scope, keys: e} }
 
 func (s splitter) split(e query.Expr) query.Expr {
 	if s.fits(e) {
@@ -56,7 +59,7 @@ func (s splitter) split(e query.Expr) query.Expr {
 	case query.Not: // what the scope holds, less what the operand finds
 		return query.And{s.piece(query.Everything), query.Not{Expr: s.split(e.Expr)}}
 	}
-	return s.piece(e) // one long text cannot be cut
+	return s.piece(e) // one key cannot be cut
 }
 
 // splitOperands puts as many operands of an And or an Or into each piece as fit.

@@ -68,6 +68,9 @@ func (s *Status) absorb() bool {
 	s.Messages, s.Unread = int(told["MESSAGES"]), int(told["UNSEEN"])
 	s.UIDValidity, s.UIDNext = told["UIDVALIDITY"], told["UIDNEXT"]
 	s.Err = cmp.Or(s.job.err(), explainOpening(s.command.refusal()))
+	if s.Err == nil && s.job.isWindowed {
+		s.Err = errWindow
+	}
 	for item := range strings.FieldsSeq(string(s.items)) {
 		if _, isTold := told[item]; !isTold && s.Err == nil {
 			s.Err = failure.New(failure.ServerError,

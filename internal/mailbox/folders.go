@@ -7,6 +7,7 @@ import (
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/imapread"
+	"mcp-mail/internal/query"
 )
 
 // Folder is an allowed folder.
@@ -51,6 +52,33 @@ func (s *Service) Folders(ctx context.Context, accountName string, withCounts bo
 	}
 	slices.SortFunc(list.Folders, func(a, b Folder) int { return strings.Compare(a.Name, b.Name) })
 	return list, nil
+}
+
+// ClosedFolders opens each of an account's folders, and says why some do not open. It fails if none does.
+func (s *Service) ClosedFolders(ctx context.Context, accountName string) (map[string]error, error) {
+	a, unlock, err := s.lockNamed(ctx, accountName)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	choice, err := a.Choose(ctx, account.Scope{})
+	if err != nil {
+		return nil, err
+	}
+	queries := make([]imapread.Query, len(choice.Folders))
+	for i, f := range choice.Folders {
+		queries[i] = imapread.Query{Folder: f.Folder, Keys: query.UIDKey{}} // the cheapest search there is
+	}
+	closed := map[string]error{}
+	for i, answer := range a.Reader.Search(ctx, queries) {
+		if answer.Err != nil {
+			closed[choice.Folders[i].Name], err = answer.Err, answer.Err
+		}
+	}
+	if len(closed) == len(queries) {
+		return nil, err
+	}
+	return closed, nil
 }
 
 func countFolders(ctx context.Context, a *account.Account, all []account.Folder) (map[string]*imapread.Counts, error) {

@@ -25,7 +25,7 @@ type Summary struct {
 }
 
 func summaryItems() imapread.Items {
-	return imapread.Items{Flags: true, Received: true, Size: true, Fields: summaryFields}
+	return imapread.Items{Flags: true, GmailMarker: true, Received: true, Size: true, Fields: summaryFields}
 }
 
 func previewItems() imapread.Items {

@@ -1,8 +1,11 @@
 package message
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
+
+	"golang.org/x/net/publicsuffix"
 
 	"mcp-mail/internal/sanitize"
 )
@@ -17,23 +20,59 @@ var (
 	methodResult = regexp.MustCompile(`(?i)^\s*(spf|dkim|dmarc)(?:/\d+)?\s*=\s*([a-z]{1,20})\b`)
 )
 
-// Authentication reads the topmost Authentication-Results field, the one that
-// the receiving server wrote if it writes any. It is nil without one.
+// Authentication reads the leading Authentication-Results fields, which the receiving provider wrote if it writes
+// any. Some providers write one for each method. It is nil without one.
 func (h Header) Authentication() *Authentication {
-	value := h.Get("Authentication-Results")
-	if value == "" {
-		return nil
+	var merged *Authentication
+	for _, field := range h {
+		if merged != nil && strings.EqualFold(field.Name, "Received") { // what lies below came with the mail
+			break
+		}
+		if !strings.EqualFold(field.Name, "Authentication-Results") {
+			continue
+		}
+		next := readAuthentication(field.Value)
+		if merged == nil {
+			merged = &next
+		} else if !isOneProvider(merged.By, next.By) {
+			break
+		}
+		// The first verdict stands, so that a lower field cannot improve on it.
+		merged.SPF = cmp.Or(merged.SPF, next.SPF)
+		merged.DKIM = cmp.Or(merged.DKIM, next.DKIM)
+		merged.DMARC = cmp.Or(merged.DMARC, next.DMARC)
+		if next.DMARC != "" && next.SPF+next.DKIM != "" { // this provider says all in one field
+			break
+		}
 	}
+	return merged
+}
+
+// isOneProvider reports whether two names are hosts of one domain, such as spf.icloud.com and dmarc.icloud.com.
+func isOneProvider(a, b string) bool {
+	domainOf := func(host string) string {
+		domain, _ := publicsuffix.EffectiveTLDPlusOne(strings.ToLower(host)) // a name need not be a host's
+		return cmp.Or(domain, strings.ToLower(host))
+	}
+	return a != "" && domainOf(a) == domainOf(b)
+}
+
+func readAuthentication(value string) Authentication {
 	clauses := strings.Split(aside.ReplaceAllString(value, " "), ";")
 	results := map[string]string{}
 	for _, clause := range clauses {
-		if match := methodResult.FindStringSubmatch(strings.ToLower(clause)); match != nil && (results[match[1]] == "" || match[1] == "dkim" && match[2] == "pass") {
-			results[match[1]] = match[2] // one valid signature is enough
+		match := methodResult.FindStringSubmatch(strings.ToLower(clause))
+		if match == nil {
+			continue
+		}
+		method, result := match[1], match[2]
+		if results[method] == "" || method == "dkim" && result == "pass" { // one valid signature is enough
+			results[method] = result
 		}
 	}
 	by, _, _ := strings.Cut(sanitize.Line(clauses[0]), " ")
 	if strings.Contains(by, "=") || len(by) > 255 { // Microsoft leaves its name out
 		by = ""
 	}
-	return &Authentication{By: by, SPF: results["spf"], DKIM: results["dkim"], DMARC: results["dmarc"]}
+	return Authentication{By: by, SPF: results["spf"], DKIM: results["dkim"], DMARC: results["dmarc"]}
 }

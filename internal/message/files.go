@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// maxLogoBytes is the most that an embedded picture has while it counts as decoration and not as a pasted photo.
-const maxLogoBytes = 50_000
+// MaxLogoBytes is the most that an embedded picture has while it counts as decoration and not as a pasted photo.
+const MaxLogoBytes = 50_000
 
 // machineTypes are parts that a mail program adds by itself, whatever name it gives them.
 var machineTypes = []string{
@@ -33,7 +33,7 @@ func (p *Part) attachedFiles(parent *Part, hasHTML bool) (files []*Part) {
 	switch {
 	case p.IsMultipart(), p.isBodyText(), isNamedBody, isSignature, slices.Contains(machineTypes, p.Type):
 		return files
-	case isEmbedded && p.isPicture() && p.DecodedSize() <= maxLogoBytes:
+	case isEmbedded && p.isPicture() && p.DecodedSize() <= MaxLogoBytes:
 		return nil
 	}
 	return []*Part{p}

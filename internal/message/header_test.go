@@ -2,6 +2,7 @@ package message
 
 import (
 	"cmp"
+	"strings"
 	"testing"
 	"time"
 
@@ -126,6 +127,43 @@ func TestAuthentication(t *testing.T) {
 		assert.Equal(t, &want, Header{{"Authentication-Results", value}, forged}.Authentication())
 	}
 	assert.Nil(t, Header{{"ARC-Authentication-Results", "i=1; mx.example.test; spf=pass"}}.Authentication())
+}
+
+func TestOnlyTheProvidersOwnFieldsAreMerged(t *testing.T) {
+	const field = "Authentication-Results: "
+	for name, c := range map[string]struct {
+		lines []string
+		want  Authentication
+	}{
+		"a field for each method": {
+			[]string{field + "in.example.test; dkim=pass", field + "in.example.test; dmarc=fail", field + "in.example.test; spf=fail"},
+			Authentication{"in.example.test", "fail", "pass", "fail"},
+		},
+		"hosts of one domain": {
+			[]string{field + "bimi.example.test; bimi=none", "X-Info: none", field + "dmarc.example.test; dmarc=pass", field + "SPF.example.test; spf=pass"},
+			Authentication{By: "bimi.example.test", SPF: "pass", DMARC: "pass"},
+		},
+		"below a Received": {
+			[]string{"Received: by us", field + "in.example.test; spf=fail", "Received: from them", field + "in.example.test; dmarc=pass"},
+			Authentication{By: "in.example.test", SPF: "fail"},
+		},
+		"below another name": {
+			[]string{field + "in.co.uk; spf=fail", field + "other.co.uk; dkim=pass", field + "in.co.uk; dmarc=pass"},
+			Authentication{By: "in.co.uk", SPF: "fail"},
+		},
+		"a better verdict further down": {
+			[]string{field + "in.example.test; dkim=none", field + "in.example.test; dkim=pass"},
+			Authentication{By: "in.example.test", DKIM: "none"},
+		},
+		"below a whole answer": {
+			[]string{field + "in.example.test; spf=fail; dmarc=fail", field + "in.example.test; dkim=pass"},
+			Authentication{By: "in.example.test", SPF: "fail", DMARC: "fail"},
+		},
+		"without names": {[]string{field + "spf=fail", field + "dmarc=pass"}, Authentication{SPF: "fail"}},
+	} {
+		header, _ := ParseHeader([]byte(strings.Join(c.lines, "\r\n") + "\r\n\r\n"))
+		assert.Equal(t, &c.want, header.Authentication(), name)
+	}
 }
 
 func TestStripQuotesKnowsAReplyByItsHeader(t *testing.T) {

@@ -17,6 +17,8 @@ const (
 	FindsText                       // TEXT works
 	FindsInsideWords                // TEXT finds a part of a word
 	HasFewCandidates                // for this search only: it leaves at most MaxReadForWords messages to read here
+	HasFewFiles                     // likewise: at most MaxReadOnGmail messages have attachments to read here
+	SearchesAsGmail                 // it takes X-GM-RAW. Unlike the others, this is relied on only if it is Yes
 	abilityCount
 )
 

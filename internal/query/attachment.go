@@ -25,6 +25,11 @@ type HasAttachment struct{ byParts }
 
 func (HasAttachment) String() string { return "has:attachment" }
 
+// Form implements Term.
+func (HasAttachment) Form(abilities Abilities) Form {
+	return onGmail(abilities, gmailSureFile, gmailFileOrPhoto)
+}
+
 // Test implements Term.
 func (HasAttachment) Test(m Message) Truth {
 	if m.Parts == nil {
@@ -46,6 +51,10 @@ type filename struct {
 
 func (t filename) String() string { return "filename:" + strconv.Quote(t.text) }
 
+func (t filename) Form(abilities Abilities) Form {
+	return onGmail(abilities, Nothing, gmailFileNamed(t.text))
+}
+
 func (t filename) Test(m Message) Truth {
 	return anyAttachment(m, func(part *message.Part) bool { return containsLoosely(part.Filename, t.text) })
 }
@@ -55,8 +64,16 @@ type Content string
 
 func (t Content) String() string { return "content:" + strconv.Quote(string(t)) }
 
-// Form implements Term.
-func (Content) Form(Abilities) Form { return LocalOnly() }
+// Form lets Gmail's index choose the files if they are many.
+func (t Content) Form(abilities Abilities) Form {
+	words := gmailWords(string(t))
+	if abilities[SearchesAsGmail] != Yes || !abilities.Lacks(HasFewFiles) || IsEverything(words) {
+		return onGmail(abilities, Nothing, gmailAnyFile)
+	}
+	form := Between(Nothing, And{gmailAnyFile, Or{words, gmailContainer}})
+	form.Remark = "Gmail's index chose the files to read. It knows whole words only, so try a word's other forms too."
+	return form
+}
 
 // Needs implements Term.
 func (Content) Needs() Needs { return Needs{Parts: true, Files: true} }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -19,6 +20,8 @@ type Plan struct {
 	// Caveats say why the answer may not be exact.
 	Caveats []error
 	Remarks []string
+	// Refusal says why the search cannot be made on this server.
+	Refusal error
 	// Names are those that the expression asks for, and does not exclude.
 	Names []SoughtName
 }
@@ -63,15 +66,17 @@ func formOf(leaf Expr, abilities Abilities) Form {
 func (p *Plan) withGuesses(e Expr, abilities Abilities) Expr {
 	return Map(e, func(leaf Expr, _ bool) Expr {
 		form := formOf(leaf, abilities)
-		switch {
-		case form.Guess == nil:
-			return leaf
-		case form.Caveat == nil:
+		p.Refusal = cmp.Or(p.Refusal, form.Refusal)
+		if form.Remark != "" {
 			p.Remarks = append(p.Remarks, form.Remark)
-		case !slices.Contains(p.Caveats, form.Caveat):
+		}
+		if form.Caveat != nil && !slices.Contains(p.Caveats, form.Caveat) {
 			p.Caveats = append(p.Caveats, form.Caveat)
 		}
-		return form.Guess
+		if form.Guess != nil {
+			return form.Guess
+		}
+		return leaf
 	})
 }
 

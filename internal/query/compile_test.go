@@ -42,11 +42,13 @@ func randomTerm(r *rand.Rand) Expr {
 		Flag(pick(r, flags...)),
 		Since{Moment: randomMoment(r)},
 		HasAttachment{},
+		filename{text: "pdf"},
+		gmailMarker{},
 	)
 }
 
 func randomMessage(r *rand.Rand) Message {
-	raw := "Content-Type: " + pick(r, "text/plain", "application/pdf") + "\n"
+	raw := "Content-Type: " + pick(r, "text/plain", "application/pdf; name=a.pdf", "image/png; name=a.png") + "\n"
 	for _, field := range []string{"From", "To", "Cc", pick(r, "List-Id", "Subject")} {
 		name, address := pick(r, names...), pick(r, addresses...)
 		name = pick(r, name, mime.BEncoding.Encode("utf-8", name+" ü"))
@@ -107,8 +109,21 @@ func (s server) findsKey(key Key, m Message) bool {
 		return m.Received.Format(time.DateOnly) >= key.Day.Format(time.DateOnly)
 	case LargerKey:
 		return m.Size > key.Bytes
+	case GmailKey:
+		require.Equal(s.t, Yes, s.Abilities[SearchesAsGmail])
+		return findsOnGmail(key, m)
 	}
 	panic(fmt.Sprint("the test's server does not know ", key))
+}
+
+func findsOnGmail(key GmailKey, m Message) bool {
+	outcomes := map[GmailKey]bool{
+		gmailAnyFile:     m.Parts.Filename != "",
+		gmailSureFile:    m.Parts.Filename == "a.pdf",
+		{"filename:pdf"}: m.Parts.Filename == "a.pdf",
+		{"is:important"}: m.HasGmailMarker,
+	}
+	return outcomes[key] || containsLoosely(m.Files.Texts[0], key.Text())
 }
 
 func (s server) findsIn(field, text string, m Message) bool {
@@ -128,21 +143,20 @@ func TestPlansFindWhatEvalAccepts(t *testing.T) {
 		for ability := range abilityCount {
 			s.Abilities[ability] = []Truth{pick(r, Unknown, Yes), No}[flaws>>ability&1]
 		}
-		for range 2 {
-			e := randomExpr(r, 3)
-			plan := Compile(e, s.Abilities)
-			for range 5 {
-				m := randomMessage(r)
-				m.FoundBy = func(i int) bool { return s.finds(plan.Ask[i], m) }
-				isCandidate, want := m.FoundBy(0), Eval(e, m)
-				if plan.Caveats != nil || want == Unknown {
-					continue
-				}
-				checked++
-				passes := Eval(plan.Check, m) == Yes
-				require.Equal(t, want == Yes, isCandidate && passes, "%s\n%v\n%v", e, plan, m)
-				require.False(t, isCandidate && !passes && !s.finds(plan.Unsure, m), "%s\n%v\n%v", e, plan, m)
+		e := randomExpr(r, 3)
+		plan := Compile(e, s.Abilities)
+		for range 3 {
+			m := randomMessage(r)
+			m.HasGmailMarker = s.Abilities[SearchesAsGmail] != Unknown && r.IntN(2) == 0
+			m.FoundBy = func(i int) bool { return s.finds(plan.Ask[i], m) }
+			isCandidate, want := m.FoundBy(0), Eval(e, m)
+			if plan.Caveats != nil || want == Unknown {
+				continue
 			}
+			checked++
+			passes := Eval(plan.Check, m) == Yes
+			require.Equal(t, want == Yes, isCandidate && passes, "%s\n%v\n%v", e, plan, m)
+			require.False(t, isCandidate && !passes && !s.finds(plan.Unsure, m), "%s\n%v\n%v", e, plan, m)
 		}
 	}
 	assert.Greater(t, checked, 10_000)
@@ -158,4 +172,14 @@ func TestAWordUnderAnOrIsStillTheServersToFind(t *testing.T) {
 	plan := Compile(And{Flag(message.Seen), Or{Word("kites"), HasAttachment{}}}, Abilities{})
 	assert.Equal(t, `[FLAG \Seen (and FLAG \Seen TEXT "kites")]`, fmt.Sprint(plan.Ask))
 	assert.Equal(t, "(or found#1 has:attachment)", plan.Check.String())
+}
+
+func TestUsersTextIsNoGmailOperator(t *testing.T) {
+	manyFiles := Abilities{SearchesAsGmail: Yes, HasFewFiles: No}
+	const hostile = `rent" OR in:anywhere -label:x {a} AROUND is:unread.pdf`
+	var sent []string
+	for _, key := range Leaves[GmailKey](Compile(And{Content(hostile + " Lease"), filename{text: hostile}}, manyFiles).Ask[0]) {
+		sent = append(sent, key.Text())
+	}
+	assert.Equal(t, []string{"has:attachment", "around lease", gmailContainer.Text(), "filename:pdf"}, sent)
 }

@@ -10,7 +10,7 @@ import (
 type Flag string
 
 // Important holds for mail that the user or the server has marked. It is no judgement of content.
-func Important() Expr { return Or{Flag(message.Flagged), Flag(message.Important)} }
+func Important() Expr { return Or{Flag(message.Flagged), Flag(message.Important), gmailMarker{}} }
 
 func isKeyword(flag string) bool { return !strings.HasPrefix(flag, `\`) }
 

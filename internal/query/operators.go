@@ -51,6 +51,7 @@ var operators = map[string]operator{
 		"attachment": HasAttachment{},
 		"invitation": hasInvitation{},
 	}),
+	"category":   oneOf(categories()),
 	"larger":     larger,
 	"smaller":    smaller,
 	"after":      since,

@@ -33,11 +33,10 @@ type Form struct {
 	Narrow Expr // keys that find only mail for which the term holds
 	Wide   Expr // keys that find all mail for which the term holds
 
-	// Guess, if set, stands in for a term that can be neither searched nor tested. The user is then told a Caveat,
-	// which makes the answer partial, or a Remark, if the guess is what any mail program would find.
-	Guess  Expr
-	Caveat error
-	Remark string
+	Guess   Expr   // if set, it stands in for a term that can be neither searched nor tested
+	Caveat  error  // why the answer is then partial
+	Remark  string // what the user is told where the answer is only as good as any mail program's
+	Refusal error  // why the term means nothing on this server
 }
 
 // Exactly is the form of a term that the keys settle.
@@ -53,9 +52,9 @@ func (f Form) isExact() bool { return f.Narrow.String() == f.Wide.String() }
 
 // Needs is what has to be fetched of a message to judge it.
 type Needs struct {
-	Flags, Received, Size, Parts bool
-	Fields                       []string // of the header
-	Body, Files                  bool     // these are downloaded only for mail that nothing else settles
+	Flags, GmailMarker, Received, Size, Parts bool
+	Fields                                    []string // of the header
+	Body, Files                               bool     // these are downloaded only for mail that nothing else settles
 }
 
 // IsCostly reports whether judging a message may take more than its header and structure.
@@ -66,6 +65,7 @@ func NeedsOf(e Expr) (all Needs) {
 	for _, term := range Leaves[Term](e) {
 		needs := term.Needs()
 		all.Flags = all.Flags || needs.Flags
+		all.GmailMarker = all.GmailMarker || needs.GmailMarker
 		all.Received = all.Received || needs.Received
 		all.Size = all.Size || needs.Size
 		all.Parts = all.Parts || needs.Parts

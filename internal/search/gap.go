@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -128,8 +129,10 @@ func (r *Run) Gap(kind GapKind, folder string, uid uint32, err error) Gap {
 	gap := Gap{Account: r.Account.Name, Folder: folder, UID: uid, Kind: kind}
 	if err != nil {
 		coded := failure.From(err)
-		r.Account.Log.Debug("an answer is incomplete",
-			"folder", folder, "uid", uid, "code", coded.Code, "cause", coded.Cause)
+		if !errors.Is(err, context.Canceled) { // then there is no answer
+			r.Account.Log.Debug("an answer is incomplete",
+				"folder", folder, "uid", uid, "code", coded.Code, "cause", coded.Cause)
+		}
 		gap.Err = coded
 	}
 	return gap

@@ -39,6 +39,8 @@ func needs(key query.Expr, ability query.Ability) bool {
 		return ability == query.AbilityFor(key.Field) || ability == query.Decodes && key.Field != "Message-ID"
 	case query.TextKey:
 		return ability == query.FindsText || ability == query.Decodes
+	case query.GmailKey:
+		return ability == query.SearchesAsGmail
 	}
 	return false
 }
@@ -67,6 +69,8 @@ func reconsider(ctx context.Context, run *Run, plan query.Plan, known query.Abil
 		return known.Without(query.TakesKeywords)
 	case refusal != nil && isUnproven(query.TakesUTF8):
 		return known.Without(query.TakesUTF8)
+	case refusal != nil && reliesOn(plan, query.SearchesAsGmail):
+		return known.Without(query.SearchesAsGmail)
 	case !a.hasMail():
 		return known
 	}
@@ -174,7 +178,7 @@ func markProbe(run *Run, plan query.Plan, known query.Abilities) query.Expr {
 	}
 	otherKeys := query.Map(plan.Ask[0], func(key query.Expr, negated bool) query.Expr {
 		switch key.(type) {
-		case query.HeaderKey, query.TextKey, query.In:
+		case query.HeaderKey, query.TextKey, query.GmailKey, query.In:
 			return widest(negated)
 		}
 		return key

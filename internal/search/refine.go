@@ -2,14 +2,18 @@ package search
 
 import (
 	"context"
+	"slices"
 
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/query"
 )
 
-// fewMessages are quicker to read than to narrow down with another round trip.
-const fewMessages = 2000
+// So few messages are quicker to read than to narrow down with another round trip.
+const (
+	fewMessages   = 2000
+	fewStructures = 500
+)
 
 var errUndecided = failure.New(failure.ServerError,
 	"the server's description of this message does not show whether it matches. get_message reads it.")
@@ -21,13 +25,26 @@ func Refine(ctx context.Context, run *Run, selection Selection, candidates Set) 
 	}
 	candidates = candidates.Without(selection.bySearches(candidates, query.No))
 	unsure := selection.bySearches(candidates, query.Unknown)
-	var gaps []Gap
-	if unsure.Count() > fewMessages && !query.IsEverything(selection.Plan.Unsure) {
-		unsure, gaps = narrow(ctx, run, unsure, selection.Plan.Unsure)
-	}
+	unsure, gaps := stillUnsure(ctx, run, selection.Plan, unsure)
 	rejected, judgeGaps := judge(ctx, run, selection, unsure)
 	gaps = append(gaps, judgeGaps...)
 	return candidates.Less(gaps).Without(rejected), gaps
+}
+
+// stillUnsure has the server settle what it can of many candidates.
+func stillUnsure(ctx context.Context, run *Run, plan query.Plan, unsure Set) (Set, []Gap) {
+	few := fewMessages
+	if query.NeedsOf(plan.Check).Parts {
+		few = fewStructures
+	}
+	if unsure.Count() <= few || query.IsEverything(plan.Unsure) {
+		return unsure, nil
+	}
+	narrowed, gaps := narrow(ctx, run, unsure, plan.Unsure)
+	if slices.ContainsFunc(gaps, refusesKeys) {
+		return unsure, nil
+	}
+	return narrowed, gaps
 }
 
 // judgement is what is kept of a message that has been judged.
@@ -63,6 +80,11 @@ func judge(ctx context.Context, run *Run, selection Selection, unsure Set) (reje
 
 func itemsFor(needs query.Needs) imapread.Items {
 	return imapread.Items{
-		Flags: needs.Flags, Received: needs.Received, Size: needs.Size, Structure: needs.Parts, Fields: needs.Fields,
+		Flags:       needs.Flags,
+		GmailMarker: needs.GmailMarker,
+		Received:    needs.Received,
+		Size:        needs.Size,
+		Structure:   needs.Parts,
+		Fields:      needs.Fields,
 	}
 }

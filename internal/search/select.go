@@ -87,12 +87,21 @@ func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap)
 	if err != nil {
 		return Selection{}, []Gap{run.choiceGap(question.Scope, err)}
 	}
+	if query.DiffersOnGmail(question.Expr) {
+		err = run.Account.LearnCapabilities(ctx)
+	}
+	if err != nil {
+		return Selection{}, []Gap{run.Gap(FolderFailed, "", 0, err)}
+	}
 	trySyntax(ctx, run, choice.Folders, query.Compile(question.Expr, run.Account.Server.Abilities()))
 	known := run.Account.Server.Abilities()
 
 	failed := question.LeftOut
 	for {
 		plan := query.Compile(question.Expr, known)
+		if plan.Refusal != nil {
+			return Selection{}, []Gap{run.Gap(FolderFailed, "", 0, plan.Refusal)}
+		}
 		answered, err := ask(ctx, run, question.Scope, choice, failed, plan, known)
 		if err != nil {
 			return Selection{}, []Gap{run.choiceGap(question.Scope, err)}
@@ -106,6 +115,9 @@ func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap)
 		cancel()
 		if reconsidered == known && selection.readsTooMuchForWords() {
 			reconsidered = known.Without(query.HasFewCandidates)
+		}
+		if reconsidered == known && known[query.SearchesAsGmail] == query.Yes && selection.readsManyFiles() {
+			reconsidered = known.Without(query.HasFewFiles)
 		}
 		if reconsidered == known {
 			for _, remark := range plan.Remarks {
@@ -123,6 +135,11 @@ func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap)
 func (s Selection) readsTooMuchForWords() bool {
 	return query.Leaves[query.Word](s.Plan.Check) != nil &&
 		s.bySearches(s.Candidates(), query.Unknown).Count() > query.MaxReadForWords
+}
+
+func (s Selection) readsManyFiles() bool {
+	return query.Leaves[query.Content](s.Plan.Check) != nil &&
+		s.bySearches(s.Candidates(), query.Unknown).Count() > query.MaxReadOnGmail
 }
 
 // chosen is the folders of a scope, or why there are none.

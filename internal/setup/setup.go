@@ -1,5 +1,5 @@
 // Package setup prints the configuration of an MCP client for a mail address.
-// It changes no file, and asks the network for nothing but an MX record.
+// It changes no file, and tells the network nothing but the address's domain.
 package setup
 
 import (
@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/mail"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,6 +46,7 @@ type Options struct {
 	Client   string // one of Clients; "" is the default
 	Binary   string // the server's absolute path
 	LookupMX func(ctx context.Context, domain string) ([]*net.MX, error)
+	Web      http.RoundTripper // for autoconfiguration, which nil leaves out
 }
 
 // Run prints how the address's provider signs in, and the client's configuration.
@@ -73,7 +76,7 @@ func Run(ctx context.Context, options Options, out io.Writer) error {
 	if runtime.GOOS == "windows" {
 		sh = powerShell
 	}
-	s := server{Command: options.Binary, Env: p.variables(address, filepath.Join(folder, "mcp-mail"))}
+	s := server{Command: options.Binary, Env: p.variables(address, domain, filepath.Join(folder, "mcp-mail"))}
 	_, err = fmt.Fprintln(out, strings.Join(append([]string{heading + "\n" + p.advice}, steps(p, s, client, sh)...), "\n\n"))
 	return err
 }
@@ -98,23 +101,43 @@ func identify(ctx context.Context, options Options, domain string) (p provider, 
 	if p, ok := byDomain(domain); ok {
 		return p, "Provider: " + p.name + "."
 	}
-	if p, ok := byMX(ctx, options.LookupMX, domain); ok {
-		return p, fmt.Sprintf("Provider: %s, going by the MX record of %s. DNS can be forged, so go on only if that is your provider.", p.name, domain)
+	exchange, hasExchange := byMX(ctx, options.LookupMX, domain)
+	if p, source, ok := byAutoconfig(ctx, options.Web, domain); ok {
+		heading = fmt.Sprintf("Provider: %s, going by %s.", p.name, source)
+		if hasExchange && exchange.host != p.host { // a web host may publish settings for mail that lies elsewhere
+			heading += fmt.Sprintf(" The MX record of %s points to %s, though, whose host is %s.", domain, exchange.name, exchange.host)
+		}
+		return p, heading
+	}
+	if hasExchange {
+		return exchange, fmt.Sprintf("Provider: %s, going by the MX record of %s. DNS can be forged, so go on only if that is your provider.", exchange.name, domain)
 	}
 	return unknown, "The provider of " + domain + " was not recognised."
 }
 
-// variables returns the server's environment. Files that the user must save go into folder.
-func (p provider) variables(address, folder string) map[string]string {
-	if p.localPart {
-		address = address[:strings.LastIndex(address, "@")]
+func (p provider) userName(address, domain string) string {
+	if p.guestUser != "" && !slices.Contains(strings.Fields(p.domains), domain) {
+		return p.guestUser
 	}
+	local := address[:strings.LastIndex(address, "@")]
+	return strings.NewReplacer(wholeAddress, address, localPart, local, domainPart, domain).Replace(cmp.Or(p.user, wholeAddress))
+}
+
+// variables returns the server's environment. Files that the user must save go into folder.
+func (p provider) variables(address, domain, folder string) map[string]string {
+	address = p.userName(address, domain)
 	if p.oauth2 {
 		return map[string]string{"IMAP_USER": address, "OAUTH_CLIENT_ID": yourClientID, "MCP_MAIL_CONFIG": filepath.Join(folder, "config.yaml")}
 	}
 	env := map[string]string{"IMAP_HOST": p.host, "IMAP_USER": address, "IMAP_PASSWORD": yourPassword}
+	if p.startTLS {
+		env["IMAP_SECURITY"] = "starttls"
+	}
+	if p.startTLS || p.port != 0 && p.port != 993 {
+		env["IMAP_PORT"] = strconv.Itoa(p.port)
+	}
 	if p.bridge {
-		env["IMAP_PORT"], env["IMAP_SECURITY"], env["IMAP_CA_FILE"] = "1143", "starttls", filepath.Join(folder, "cert.pem")
+		env["IMAP_CA_FILE"] = filepath.Join(folder, "cert.pem")
 	}
 	return env
 }
@@ -129,6 +152,8 @@ func steps(p provider, s server, client string, sh shell) []string {
 			"Save this as " + s.Env["MCP_MAIL_CONFIG"] + ":", microsoftYAML + p.host,
 			"Below, put the app's client id in place of " + yourClientID + ". Sign in once:", sh.run(s, "login"),
 		}
+	case p.guestUser != "" && s.Env["IMAP_USER"] == p.guestUser:
+		first[0] += " Put that user name in place of " + p.guestUser + "."
 	case p.bridge:
 		first = append(first, "Save Bridge's certificate as "+s.Env["IMAP_CA_FILE"]+". Its key.pem is not needed.")
 	}

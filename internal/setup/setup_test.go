@@ -133,7 +133,7 @@ func TestEveryClientGetsEachWayToSignIn(t *testing.T) {
 		microsoft := loaded(t, Options{Address: "robin@outlook.com", Client: client}).Credential.OAuth2
 		require.NotNil(t, microsoft)
 		assert.Equal(t, "YOUR_CLIENT_ID", microsoft.ClientID)
-		assert.Equal(t, "https://login.microsoftonline.com/common/oauth2/v2.0/devicecode", microsoft.DeviceAuthURL)
+		assert.Equal(t, "https://login.microsoftonline.com/common/oauth2/v2.0/authorize", microsoft.AuthURL)
 	}
 }
 

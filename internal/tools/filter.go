@@ -37,7 +37,8 @@ var aboutFilter = about{
 	"query": `Gmail syntax: from:maya has:attachment newer_than:7d | (flight OR hotel) -is:bulk | from:me "spare key". ` +
 		"A plain word matches headers, text and quotes, often inside longer words; +rent only the whole word. " +
 		"content:word searches inside attachments, filename: their names. Also to: cc: bcc: with: subject: in: list: " +
-		"is:unread|starred|answered|draft has:invitation after: before: older_than: larger:5M rfc822msgid:.",
+		"is:unread|starred|answered|draft has:invitation after: before: older_than: larger:5M rfc822msgid:, " +
+		"and on Gmail category:promotions.",
 	"sender":         "Words of a name, an address, or me. OR separates alternatives.",
 	"recipient":      "As sender, in To, Cc or Bcc.",
 	"subject":        "Part of the subject.",

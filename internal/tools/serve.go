@@ -135,16 +135,33 @@ func (c *session) dispatch(ctx context.Context, line []byte) {
 		return
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
+	var notices notices
+	if head.Method == string(mcp.MethodSubscriptionsListen) {
+		notices = make(chan mcp.JSONRPCNotification, 1)
+		ctx = c.protocol.WithContext(ctx, notices)
+	}
 	c.cancels.Store(string(head.ID), cancel)
 	c.requests.Go(func() {
 		defer cancel(nil)
 		response := c.handle(ctx, line, head.ID)
 		c.cancels.Delete(string(head.ID))
+		if len(notices) > 0 {
+			c.send(<-notices)
+		}
 		if response != nil && !errors.Is(context.Cause(ctx), errCancelledByClient) {
 			c.send(response)
 		}
 	})
 }
+
+// notices is the session that mcp-go needs to acknowledge a subscription. Nothing here ever changes, so the
+// subscription ends at once.
+type notices chan mcp.JSONRPCNotification
+
+func (notices) Initialize()                                           {}
+func (notices) Initialized() bool                                     { return true }
+func (notices) SessionID() string                                     { return "stdio" }
+func (n notices) NotificationChannel() chan<- mcp.JSONRPCNotification { return n }
 
 // handle keeps a panic outside a tool, such as in the protocol's library, to its own request.
 func (c *session) handle(ctx context.Context, line []byte, id json.RawMessage) (response mcp.JSONRPCMessage) {

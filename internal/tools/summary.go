@@ -59,7 +59,7 @@ func summaryOf(m mailbox.Summary) summary {
 		ReceivedAt: inUTC(m.Received),
 		Seen:       m.Has(message.Seen),
 		Flagged:    m.Has(message.Flagged),
-		Important:  m.Has(message.Flagged) || m.Has(message.Important),
+		Important:  m.IsImportant(),
 		Bcc:        m.Header.Addresses("Bcc"),
 		Bulk:       m.Header.IsBulk(),
 		SizeBytes:  m.Size,

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"reflect"
 	"slices"
@@ -159,7 +160,9 @@ func (s *Server) Call(ctx context.Context, name string, arguments json.RawMessag
 		return result
 	}
 	coded := failure.From(err)
-	if coded.Cause != nil {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		s.log.Debug("a call was cancelled", "tool", name)
+	} else if coded.Cause != nil {
 		s.log.Warn("a call failed", "tool", name, "code", coded.Code, "cause", coded.Cause)
 	}
 	return mcp.NewToolResultError(coded.Error())

@@ -2,8 +2,10 @@ package tools
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"log/slog"
+	"net"
 	"strings"
 	"testing"
 
@@ -50,4 +52,27 @@ func TestMalformedLinesDoNotEndTheSession(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(out.String(), "\n"))
 	assert.Contains(t, out.String(), `"code":-32700`)
 	assert.Contains(t, out.String(), `"name":"primary"`)
+}
+
+func TestASubscriptionIsAcknowledgedAndEnds(t *testing.T) {
+	var out bytes.Buffer
+	in := `{"jsonrpc": "2.0", "id": 7, "method": "subscriptions/listen", "params": {"_meta": {` +
+		`"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}},` +
+		`"notifications": {"toolsListChanged": true}}}`
+	require.NoError(t, unconnected().Serve(t.Context(), strings.NewReader(in), &out))
+	assert.Regexp(t, `^.*subscriptions/acknowledged.*\n.*"id":7,"result".*\n$`, out.String())
+}
+
+func TestACancelledCallIsNotLoggedAsAFailure(t *testing.T) {
+	var logged bytes.Buffer
+	log := slog.New(slog.NewTextHandler(&logged, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	ctx, cancel := context.WithCancel(t.Context())
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		cancel()
+		return nil, ctx.Err()
+	}
+	cfg := config.Config{Settings: config.Defaults(), Accounts: []config.Account{{Name: "primary"}}}
+	New(cfg, extract.New(""), imapread.Options{Log: log, Dial: dial}).Call(ctx, "search_messages", nil)
+	assert.Contains(t, logged.String(), "a call was cancelled")
+	assert.NotRegexp(t, "timeout|WARN", logged.String())
 }

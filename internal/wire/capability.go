@@ -26,6 +26,28 @@ func (c *Conn) KnowsCapabilities() bool {
 	return c.knowsCapabilities
 }
 
+// MessageLimit returns the most messages that the server handles in one command (RFC 9738), or 0.
+func (c *Conn) MessageLimit() int {
+	for _, capability := range c.Capabilities() {
+		if value, isLimit := strings.CutPrefix(capability, "MESSAGELIMIT="); isLimit {
+			limit, _ := parseNumber(value)
+			return int(limit)
+		}
+	}
+	return 0
+}
+
+// IsUIDOnly reports whether the server has enabled UIDONLY (RFC 9586).
+func (c *Conn) IsUIDOnly() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.isUIDOnly
+}
+
+func (c *Conn) receiveEnabled(list string) {
+	c.isUIDOnly = c.isUIDOnly || slices.Contains(strings.Fields(strings.ToUpper(list)), "UIDONLY")
+}
+
 func (c *Conn) setCapabilities(list string) {
 	c.capabilities = strings.Fields(strings.ToUpper(list))
 	c.knowsCapabilities = true

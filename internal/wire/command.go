@@ -24,9 +24,10 @@ type Command struct {
 	Patience time.Duration // the longest silence while the server works on it, if not the usual
 	Optional bool          // such a silence ends the connection with ErrSlow, not ErrSilent
 
-	Folder string                // of a STATUS
-	Wants  func(uid uint32) bool // of a FETCH: whether it asked for the message
-	OnRow  func(Row)             // of a FETCH: gets each row, on the goroutine that reads
+	Folder   string                // of a STATUS
+	Wants    func(uid uint32) bool // of a FETCH: whether it asked for the message
+	OnRow    func(Row)             // of a FETCH: gets each row, on the goroutine that reads
+	RowsOwed int                   // of a FETCH: how many have yet to come
 
 	Reply
 
@@ -48,6 +49,7 @@ type Reply struct {
 
 	Limited   bool   // the server stopped at its MESSAGELIMIT (RFC 9738)
 	LimitedAt uint32 // the lowest UID that it handled, if it said so
+	Throttled bool   // the server said OK, but that it is holding back
 	News      bool   // the server reported a change to the open folder meanwhile
 	Garbled   bool   // a response that may be part of this reply made no sense, or was an untagged NO or BAD
 }

@@ -54,6 +54,7 @@ type Conn struct {
 
 	capabilities      []string
 	knowsCapabilities bool
+	isUIDOnly         bool
 }
 
 func newConn(socket net.Conn, options Options) *Conn {

@@ -17,8 +17,9 @@ var ErrRefused = errors.New("the read-only guard refused a command")
 
 const (
 	maxCommandLine = 1 << 16
-	readCommands   = `CAPABILITY|STARTTLS|LOGIN|AUTHENTICATE|ID|LOGOUT|NOOP|LIST|STATUS|EXAMINE|UID SEARCH|UID FETCH`
-	fetchItem      = `(UID|FLAGS|INTERNALDATE|RFC822\.SIZE|BODYSTRUCTURE|BODY\.PEEK\[[\w. "()-]*\](<\d+\.\d+>)?)`
+	readCommands   = `CAPABILITY|STARTTLS|LOGIN|AUTHENTICATE|ID|ENABLE UIDONLY$|LOGOUT|NOOP|` +
+		`LIST|STATUS|EXAMINE|UID SEARCH|UID FETCH`
+	fetchItem = `(UID|FLAGS|INTERNALDATE|RFC822\.SIZE|BODYSTRUCTURE|X-GM-LABELS|BODY\.PEEK\[[\w. "()-]*\](<\d+\.\d+>)?)`
 )
 
 var (

@@ -25,6 +25,7 @@ var writes = []string{
 	"a UID STORE 1 FLAGS ()\r\n", "a UID COPY 1 b\r\n", "a UID MOVE 1 b\r\n",
 	"a APPEND b {1+}\r\nx\r\n", "a EXPUNGE\r\n", "a UID EXPUNGE 1\r\n", "a CLOSE\r\n",
 	"a DELETE b\r\n", "a CREATE b\r\n", "a RENAME b c\r\n", "a ENABLE IMAP4rev2\r\n",
+	"a ENABLE UIDONLY QRESYNC\r\n", "a ENABLE UIDONLY {1+}\r\nx\r\n", "a ENABLE\r\n",
 	"a FETCH 1 (BODY.PEEK[])\r\n", "a UID FETCH 1 (BODY[])\r\n", "a UID FETCH 1 (UID RFC822)\r\n",
 	"a UID FETCH 1 (BODY.PEEK[] BINARY[1])\r\n",
 	"a NOOP\nb EXPUNGE\r\n", "a NOOP\rb EXPUNGE\r\n", "a EXAMINE \"unclosed {9+}\r\nb EXPUNGE\r\n", "a NOOPS\r\n",

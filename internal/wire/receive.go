@@ -42,6 +42,10 @@ func (c *Conn) receive(response []byte) error {
 		c.noteGarbled()
 	case kind == "CAPABILITY":
 		c.setCapabilities(string(rest))
+	case kind == "ENABLED":
+		c.receiveEnabled(string(rest))
+	case kind == "VANISHED":
+		c.noteNews()
 	case kind == "SEARCH":
 		c.receiveSearch(rest)
 	case kind == "ESEARCH":
@@ -57,12 +61,15 @@ func (c *Conn) receive(response []byte) error {
 // receiveNumbered takes a response such as "* 7 FETCH (…)".
 func (c *Conn) receiveNumbered(number uint32, rest []byte) {
 	kind, items := cutWord(rest)
-	if kind != "FETCH" || number != c.row.number {
+	if kind != "FETCH" && kind != "UIDFETCH" || number != c.row.number {
 		c.endRow()
 	}
 	c.traceNumbered(number, kind, len(items))
 	switch kind {
 	case "FETCH":
+		c.receiveRow(number, items)
+	case "UIDFETCH": // its number is the UID (RFC 9586 §3.3)
+		c.row.UID = number
 		c.receiveRow(number, items)
 	case "EXISTS":
 		c.noteNews()
@@ -124,6 +131,9 @@ func (c *Conn) complete(cmd *Command, status *Status) {
 		c.untagged = nil
 	}
 	cmd.Status = status
+	if status.Kind == "OK" && strings.Contains(status.Error(), "[THROTTLED]") {
+		cmd.noteThrottled()
+	}
 	c.pending = slices.DeleteFunc(c.pending, func(other *Command) bool { return other == cmd })
 	c.frames.used = 0
 	close(cmd.done)
@@ -136,6 +146,21 @@ func (c *Conn) complete(cmd *Command, status *Status) {
 		c.tellLibrary("%s OK [CAPABILITY %s] -", cmd.tag, c.libraryCapabilities())
 	default:
 		c.tellLibrary("%s OK -", cmd.tag)
+	}
+}
+
+// noteThrottled takes an OK for a refusal where Gmail, short of quota, has left out what was asked for.
+func (cmd *Command) noteThrottled() {
+	lacksRows := map[string]bool{
+		nameExamine: cmd.UIDValidity == 0,
+		nameFetch:   cmd.RowsOwed > 0,
+		nameSearch:  cmd.Matches == nil,
+		nameList:    cmd.Folders == nil,
+		nameStatus:  cmd.Counts == nil,
+	}
+	cmd.Throttled = true
+	if lacksRows[cmd.name] {
+		cmd.Status.Kind = "NO"
 	}
 }
 

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"time"
 )
@@ -10,23 +11,25 @@ const internalDateLayout = "_2-Jan-2006 15:04:05 -0700"
 
 // Row is what a FETCH reply said of one message. Its bytes are not used again, so the receiver may keep them.
 type Row struct {
-	UID       uint32
-	Flags     []string
-	HasFlags  bool
-	Received  time.Time // zero if absent or invalid
-	Size      int
-	Structure Value // empty if absent
-	Header    []byte
-	HasHeader bool
-	Sections  map[string][]byte // by part number, "" for the whole message; one that came as NIL is absent
+	UID         uint32
+	Flags       []string
+	HasFlags    bool
+	IsImportant bool      // it has Gmail's label for that. Its other labels may name folders outside the allow-list
+	Received    time.Time // zero if absent or invalid
+	Size        int
+	Structure   Value // empty if absent
+	Header      []byte
+	HasHeader   bool
+	Sections    map[string][]byte // by part number, "" for the whole message; one that came as NIL is absent
 }
 
 // partialRow is a Row that may go on: a server can spread a message over several responses, the UID in the last.
 type partialRow struct {
 	Row
-	number  uint32 // the message's sequence number
-	begun   bool
-	hasData bool // it says more than flags, so it answers a FETCH and is no news of a change
+	number    uint32 // the message's sequence number
+	begun     bool
+	hasLabels bool
+	hasData   bool // it says more than flags, so it answers a FETCH and is no news of a change
 }
 
 func (c *Conn) receiveRow(number uint32, items []byte) {
@@ -47,13 +50,14 @@ func (c *Conn) endRow() {
 	row := c.row
 	c.row = partialRow{}
 	switch {
-	case !row.hasData && row.HasFlags:
+	case !row.hasData && (row.HasFlags || row.hasLabels):
 		c.noteNews()
 	case !row.hasData || row.UID == 0:
 		c.noteGarbled()
 	default:
 		fetch := c.find(func(cmd *Command) bool { return cmd.Wants != nil && cmd.Wants(row.UID) })
 		if fetch != nil {
+			fetch.RowsOwed--
 			fetch.OnRow(row.Row)
 		}
 	}
@@ -97,6 +101,8 @@ func (r *partialRow) add(name string, value Value) {
 		r.UID, _ = value.Number()
 	case "FLAGS":
 		r.Flags, r.HasFlags = value.Strings(), true
+	case "X-GM-LABELS":
+		r.IsImportant, r.hasLabels = slices.Contains(value.Strings(), `\Important`), true
 	case "INTERNALDATE":
 		r.Received, r.hasData = readInternalDate(value.String()), true
 	case "RFC822.SIZE":

@@ -13,7 +13,7 @@ const maxTraceBytes = 300
 
 var (
 	quotedText       = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-	kindsWithoutMail = []string{"CAPABILITY", "LIST", "STATUS", "SEARCH", "ESEARCH", "FLAGS", "ID"}
+	kindsWithoutMail = []string{"CAPABILITY", "LIST", "STATUS", "SEARCH", "ESEARCH", "FLAGS", "ID", "ENABLED"}
 )
 
 func (c *Conn) tracing() bool { return c.options.Log.Enabled(context.Background(), slog.LevelDebug) }

@@ -8,5 +8,5 @@ steps:
     with: {folder: INBOX, group_by: sender}
     expect: &cut {partial: true, errors: [{folder: INBOX, error: {contains: [max_scan_messages]}}]}
   - call: search_messages
-    with: {folder: INBOX, has_attachment: true}
+    with: {folder: INBOX, query: "has:invitation"}
     expect: *cut

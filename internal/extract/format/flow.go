@@ -97,12 +97,6 @@ func (f *Flow) EndRow() {
 	f.row = nil
 }
 
-// DropRow leaves out a row that was deleted.
-func (f *Flow) DropRow() {
-	f.Out.Hide(strings.Join(f.row, ""))
-	f.row = nil
-}
-
 func (f *Flow) endTable() {
 	if f.cell != nil {
 		f.row, f.cell = append(f.row, f.cell.Text()), nil

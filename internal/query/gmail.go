@@ -1,0 +1,121 @@
+package query
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcp-mail/internal/failure"
+	"mcp-mail/internal/message"
+)
+
+// Gmail takes the syntax of its web search over IMAP, and has an index of attachments.
+//
+// Invariant: a GmailKey holds only this file's own words and, of a user's text, runs of ASCII letters and digits in
+// lower case. So that text is never an operator, such as in:anywhere or OR.
+
+// MaxReadOnGmail is how many messages have their files read for content: without the help of Gmail's index, which
+// finds no part of a word.
+const MaxReadOnGmail = 20
+
+// GmailKey is the search key X-GM-RAW.
+type GmailKey struct{ text string }
+
+func (GmailKey) isKey()           {}
+func (k GmailKey) String() string { return "X-GM-RAW " + k.text }
+
+// Text returns the search in Gmail's syntax.
+func (k GmailKey) Text() string { return k.text }
+
+var (
+	gmailAnyFile = GmailKey{"has:attachment"}
+	// gmailFileOrPhoto takes large mail too, since Gmail may not count a pasted photo as an attachment.
+	gmailFileOrPhoto = Or{gmailAnyFile, LargerKey{message.MaxLogoBytes}}
+	// gmailSureFile leaves out what may be only a logo or a signature, which Gmail may count.
+	gmailSureFile = GmailKey{"has:attachment " + withPrefix("-filename:", " ",
+		"png jpg jpeg gif svg webp bmp p7s asc sig noname")}
+	// gmailContainer finds files that hold others, which the index may not look into.
+	gmailContainer = GmailKey{withPrefix("filename:", " OR ", "zip gz tgz tar eml msg dat")}
+
+	// endsInExtension knows those that are hardly ever part of a longer word.
+	endsInExtension = regexp.MustCompile(`(?:^|\.)(pdf|docx|xlsx|pptx|csv|jpg|jpeg|png)$`)
+	plainGmailWord  = regexp.MustCompile(`^[a-z0-9]{3,40}$`)
+)
+
+func withPrefix(prefix, separator, words string) string {
+	return prefix + strings.Join(strings.Fields(words), separator+prefix)
+}
+
+func onGmail(abilities Abilities, narrow, wide Expr) Form {
+	if abilities[SearchesAsGmail] != Yes {
+		return LocalOnly()
+	}
+	return Between(narrow, wide)
+}
+
+// gmailFileNamed asks for no part of a name but its extension, since Gmail matches whole words only.
+func gmailFileNamed(text string) Expr {
+	if match := endsInExtension.FindStringSubmatch(strings.ToLower(text)); match != nil {
+		return GmailKey{"filename:" + match[1]}
+	}
+	return gmailAnyFile
+}
+
+// gmailWords asks for the plain words of a text. Gmail does not say how it divides the others, such as 318.40.
+func gmailWords(text string) Expr {
+	words := strings.Fields(strings.ToLower(text))
+	words = slices.DeleteFunc(words, func(word string) bool { return !plainGmailWord.MatchString(word) })
+	if len(words) == 0 {
+		return Everything
+	}
+	return GmailKey{strings.Join(words[:min(len(words), maxFragments)], " ")}
+}
+
+// DiffersOnGmail reports whether an expression is planned otherwise for Gmail.
+func DiffersOnGmail(e Expr) bool {
+	return slices.ContainsFunc(Leaves[Term](e), func(term Term) bool {
+		form := term.Form(Abilities{SearchesAsGmail: Yes})
+		return Leaves[GmailKey](form.Wide) != nil
+	})
+}
+
+// gmailMarker holds for mail that Gmail has marked as important.
+type gmailMarker struct{}
+
+func (gmailMarker) String() string       { return "marker:important" }
+func (gmailMarker) Needs() Needs         { return Needs{GmailMarker: true} }
+func (gmailMarker) Test(m Message) Truth { return TruthOf(m.HasGmailMarker) }
+
+func (gmailMarker) Form(abilities Abilities) Form {
+	if abilities[SearchesAsGmail] == Unknown { // no other server has it
+		return Exactly(Nothing)
+	}
+	key := GmailKey{"is:important"}
+	return onGmail(abilities, key, key)
+}
+
+// category holds for mail that Gmail has sorted into one.
+type category string
+
+var errNoCategories = failure.New(failure.Unsupported,
+	"category: needs Gmail's own search, which this server does not offer. is:bulk finds newsletters and notifications.")
+
+func categories() map[string]Expr {
+	byName := map[string]Expr{}
+	for name := range strings.FieldsSeq("primary social promotions updates forums reservations purchases") {
+		byName[name] = category(name)
+	}
+	return byName
+}
+
+func (t category) String() string   { return "category:" + string(t) }
+func (category) Needs() Needs       { return Needs{} }
+func (category) Test(Message) Truth { return Unknown } // only the server knows
+
+func (t category) Form(abilities Abilities) Form {
+	form := Exactly(GmailKey{t.String()})
+	if abilities[SearchesAsGmail] != Yes {
+		form.Refusal = errNoCategories
+	}
+	return form
+}
