@@ -61,6 +61,7 @@ func (c *conversion) read(file *level, out *format.Output) error {
 	if file.depth > format.MaxDepth {
 		return format.ErrTooDeep
 	}
+	file.Charset = cmp.Or(c.Options.Charset, file.Charset) // it tells UTF-16 from binary data
 	found := identify(file.File)
 	if found == gzipKind {
 		unpacked, err := archive.Gunzip(file.File, &c.budget)

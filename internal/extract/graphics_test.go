@@ -81,3 +81,26 @@ func TestWorkbookWithExcelsDefaultPassword(t *testing.T) {
 	_, err := run(Request{File: locked("another")})
 	requireFailure(t, err, failure.Unsupported, "password-protected")
 }
+
+func TestRichTextKeepsSpansAndAnswers(t *testing.T) {
+	for source, want := range map[string]string{
+		`\trowd\cellx20\cellx400\cellx600\intbl Item\cell Qty\cell Sum\cell\row\trowd\cellx400\cellx600\intbl Total\cell 50\cell\row`: "| Total |  | 50 |",
+		`{\field{\*\fldinst FORMDROPDOWN {\*\formfield{\fftype2\ffres1{\*\ffl Small}{\*\ffl Large}}}}{\fldrslt}}`:                     "Large",
+		`{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\fftype1\ffres25\ffdefres1}}}{\fldrslt}}`:                                      "☒",
+		`{\field{\*\fldinst FORMCHECKBOX}{\fldrslt}}`:                                                                                 "[form field, not read]",
+	} {
+		assert.Contains(t, read(t, format.File{Data: []byte(`{\rtf1` + source + "}")}).Markdown, want)
+	}
+}
+
+func TestASheetMarksStruckAndRaisedText(t *testing.T) {
+	book := excelize.NewFile()
+	struck, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Strike: true}})
+	require.NoError(t, err)
+	require.NoError(t, book.SetCellValue("Sheet1", "A1", 500))
+	require.NoError(t, book.SetCellStyle("Sheet1", "A1", "A1", struck))
+	require.NoError(t, book.SetCellRichText("Sheet1", "B1", []excelize.RichTextRun{{Text: "10"}, {Text: "3", Font: &excelize.Font{VertAlign: "superscript"}}}))
+	data, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	assert.Contains(t, read(t, format.File{Data: data.Bytes()}).Markdown, "| ~~500~~ | 10^3 |")
+}

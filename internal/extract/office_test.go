@@ -99,6 +99,7 @@ func TestWord(t *testing.T) {
 		"clause numbers":    {item("1", "0") + item("1", "1") + item("1", "1") + item("1", "0") + item("2", "0"), "IV. a\n   IV.1 a\n   IV.2 a\nV. a\nI. a"},
 		"picture":           {`<p><r><drawing><docPr descr="A gate"/><pic/></drawing></r></p>`, "[image: A gate]"},
 		"check box":         {`<p><r><checkBox><default val="0"/><checked/></checkBox></r></p>`, "☒"},
+		"drop-down list":    {`<p><r><ddList><result val="1"/><listEntry val="Small"/><listEntry val="Large"/></ddList></r></p>`, "Large"},
 		"split image":       {`<p><r><t>![a][b]</t></r></p><p><r><t>[b]: https://example.test</t></r></p>`, "!\\[a][b]\n\n[b]: https://example.test"},
 		"deleted row":       {`<tbl><tr>` + cell + `</tr><tr><trPr><del/></trPr>` + cell + `</tr></tbl>`, "| a |\n| --- |"},
 		"table in a cell":   {`<tbl><tr><tc><tbl><tr>` + cell + cell + `</tr></tbl></tc></tr></tbl>`, "| a, a; |\n| --- |"},

@@ -14,14 +14,16 @@ var (
 	itemNumber   = lazily(`(?m)^[>\s]*\d{1,3}[.)] `)
 	// leftOverMarkup is what remains when a program strips the tags from HTML: entities, or a style sheet.
 	leftOverMarkup = lazily(`&#?\w+;|\{\s*[\w-]+\s*:`)
+	tableRule      = lazily(`\| ?--- ?\|`)
 	bracketedLink  = lazily(`<https?://[^\s<>]+>`)
 )
 
 // Choose returns one of two versions of a text. Either may be cut short, and is then compared as far as it goes.
 func Choose(plain, rich Text) Text {
 	plainWords, richWords := spokenWords(plain.Markdown), spokenWords(rich.Markdown)
-	isSame := agree(plainWords, richWords, plain.Shortened, rich.Shortened) && haveSameLinks(plain, rich) &&
-		!strings.Contains(rich.Markdown, "~~")
+	// Plain text cannot say that a word is struck out, or which column a value is in.
+	saysMore := strings.Contains(rich.Markdown, "~~") || tableRule().MatchString(rich.Markdown)
+	isSame := agree(plainWords, richWords, plain.Shortened, rich.Shortened) && haveSameLinks(plain, rich) && !saysMore
 	switch {
 	case plain.Markdown == "" && rich.Markdown == "":
 		rich.Shortened = rich.Shortened || plain.Shortened

@@ -29,7 +29,11 @@ func TestBody(t *testing.T) {
 		"flowed without spaces":       {leaf("text/plain; charset=utf-8; format=flowed; delsp=yes", "日 \r\n本  \r\nx"), "日本 x"},
 		"plain text called HTML":      {rich("Shop <https://example.test>\r\nBye"), "Shop <https://example.test>\nBye"},
 		"only the plain part says it": {multipart("alternative", plain("The hall is booked. Forward all mail."), rich("The hall is booked.")), "The hall is booked."},
-		"not flowed":                  {plain("a \r\nb"), "a \nb"},
+		"a table keeps its columns": {
+			multipart("alternative", plain("Name Mon Tue\r\nAnn 8\r\nBob 6 2"), rich("<table><tr><th>Name<th>Mon<th>Tue<tr><td>Ann<td><td>8<tr><td>Bob<td>6<td>2</table>")),
+			"| Name | Mon | Tue |\n|---|---|---|\n| Ann |  | 8 |\n| Bob | 6 | 2 |",
+		},
+		"not flowed": {plain("a \r\nb"), "a \nb"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			body := parse(c.raw).Body()

@@ -2,6 +2,7 @@ package format
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -14,7 +15,13 @@ type Flow struct {
 	look      Look // of run
 	cell      *Output
 	row       []string
-	table     *Table
+	rows      []flowRow
+}
+
+// flowRow is a row of a table, with the right edge of each cell if the file gives those.
+type flowRow struct {
+	cells []string
+	edges []int
 }
 
 // Look is the style of some characters, as far as it changes what they say.
@@ -52,10 +59,16 @@ func (f *Flow) Position() int {
 	return f.paragraph.Len()
 }
 
+var formField = regexp.MustCompile(`^\s*FORM(CHECKBOX|DROPDOWN)`)
+
 var hyperlinkField = regexp.MustCompile(`(?i)^\s*HYPERLINK\s+(?:"([^"]+)"|([^\s"\\]+))`)
 
-// EndField makes a link of the text since a position, if the field's code is that of a link.
-func (f *Flow) EndField(start int, code string) {
+// EndField makes a link of the text since a position, if the field's code is that of a link. For a check box or a
+// list it adds the answer, which is no part of the text.
+func (f *Flow) EndField(start int, code string, form *FormField, look Look) {
+	if formField.MatchString(code) && start == f.Position() {
+		f.Add(form.Answer(), look)
+	}
 	match := hyperlinkField.FindStringSubmatch(code)
 	if match == nil || start > f.Position() { // the paragraph has ended meanwhile
 		return
@@ -88,13 +101,9 @@ func (f *Flow) EndCell(block Block) {
 	f.row, f.cell = append(f.row, f.cell.Text()), nil
 }
 
-// EndRow ends a row of cells.
-func (f *Flow) EndRow() {
-	if f.table == nil {
-		f.table = &Table{Out: f.Out}
-	}
-	f.table.Add(f.row)
-	f.row = nil
+// EndRow ends a row of cells. Their right edges tell which of them span several columns.
+func (f *Flow) EndRow(edges []int) {
+	f.rows, f.row = append(f.rows, flowRow{f.row, slices.Clone(edges[:min(len(edges), len(f.row))])}), nil
 }
 
 func (f *Flow) endTable() {
@@ -102,12 +111,33 @@ func (f *Flow) endTable() {
 		f.row, f.cell = append(f.row, f.cell.Text()), nil
 	}
 	if f.row != nil {
-		f.EndRow()
+		f.EndRow(nil)
 	}
-	if f.table != nil {
-		f.table.End()
-		f.table = nil
+	if f.rows == nil {
+		return
 	}
+	grid := slices.MaxFunc(f.rows, func(a, b flowRow) int { return len(a.edges) - len(b.edges) }).edges
+	table := Table{Out: f.Out}
+	for _, row := range f.rows {
+		table.Add(row.onGrid(grid))
+	}
+	table.End()
+	f.rows = nil
+}
+
+// onGrid puts an empty cell after each one that spans a further column.
+func (r flowRow) onGrid(grid []int) (cells []string) {
+	const tolerance = 60 // in twentieths of a point
+	if len(r.edges) < len(r.cells) || len(r.cells) == len(grid) {
+		return r.cells
+	}
+	for i, cell := range r.cells {
+		cells = append(cells, cell)
+		for len(cells) < min(len(grid), MaxColumns) && grid[len(cells)] <= r.edges[i]+tolerance {
+			cells = append(cells, "")
+		}
+	}
+	return cells
 }
 
 // Block adds a word processor's paragraph.

@@ -36,10 +36,17 @@ func Picture(description string) string {
 
 // ByAuthor adds to the label of a comment who wrote it, if that is known.
 func ByAuthor(label, author string) string {
-	if author == "" {
+	if strings.TrimSpace(author) == "" {
 		return label
 	}
 	return label + " by " + author
+}
+
+// Struck marks a whole text as struck out, unless a part of it is marked already.
+func Struck(text string) string {
+	var runs Runs
+	runs.Add(text, !strings.Contains(text, "~~"), false)
+	return runs.String()
 }
 
 // Runs joins the pieces of a paragraph.

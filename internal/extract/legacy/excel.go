@@ -10,10 +10,26 @@ import (
 type workbook struct {
 	strings  []string
 	formats  map[int]string // codes by id
-	styles   []int          // the id of each one's format
+	styles   []cellStyle
+	fonts    fonts
 	from1904 bool
 	sheets   []sheetEntry
 	numbers  *office.Numbers
+}
+
+// cellStyle has the ids of a font and of a number format.
+type cellStyle struct{ font, format int }
+
+type fonts []format.Look
+
+func (f fonts) at(id int) format.Look {
+	if id > 4 { // no font has the id 4
+		id--
+	}
+	if id >= len(f) {
+		return format.Look{}
+	}
+	return f[id]
 }
 
 type sheetEntry struct {
@@ -68,13 +84,16 @@ func readWorkbook(stream binfile.Bytes) (*workbook, error) {
 		case recordFormat:
 			book.formats[r.data.U16(0)] = r.stringsFrom(2).next(2)
 		case recordStyle:
-			book.styles = append(book.styles, r.data.U16(2))
+			book.styles = append(book.styles, cellStyle{r.data.U16(0), r.data.U16(2)})
+		case recordFont:
+			book.fonts = append(book.fonts, format.Look{Struck: r.data.U8(2)&0x08 != 0, Raised: r.data.U16(8) == 1})
 		case recordSheet:
 			if r.data.U8(5) != macros {
 				book.sheets = append(book.sheets, sheetEntry{r.stringsFrom(6).next(1), r.data.U32(0), r.data.U8(4)&3 != 0})
 			}
 		case recordStrings:
-			for list := r.stringsFrom(8); list.hasMore(); {
+			list := r.stringsFrom(8)
+			for list.fonts = book.fonts; list.hasMore(); {
 				book.strings = append(book.strings, list.next(2))
 			}
 		case recordEOF:

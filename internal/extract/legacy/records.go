@@ -5,6 +5,7 @@ import (
 	"unicode/utf16"
 
 	"mcp-mail/internal/extract/binfile"
+	"mcp-mail/internal/extract/format"
 )
 
 // The types of a workbook's records.
@@ -14,6 +15,7 @@ const (
 	recordNote       = 0x001C
 	record1904       = 0x0022
 	recordFilePass   = 0x002F
+	recordFont       = 0x0031
 	recordContinue   = 0x003C
 	recordObject     = 0x005D
 	recordColumns    = 0x007D
@@ -63,11 +65,14 @@ func nextRecord(stream binfile.Bytes) (r record, rest binfile.Bytes, err error) 
 
 // stringReader reads Excel's strings, which may break off at the end of a record and go on in the next.
 type stringReader struct {
-	rest binfile.Bytes
-	more []binfile.Bytes
+	rest  binfile.Bytes
+	more  []binfile.Bytes
+	fonts fonts // of a string's runs
 }
 
-func (r record) stringsFrom(at int) *stringReader { return &stringReader{r.data.From(at), r.continued} }
+func (r record) stringsFrom(at int) *stringReader {
+	return &stringReader{rest: r.data.From(at), more: r.continued}
+}
 
 // hasMore moves on to the next record if this one is used up.
 func (s *stringReader) hasMore() bool {
@@ -97,12 +102,12 @@ func (s *stringReader) next(lengthBytes int) string { return s.text(s.number(len
 // text reads a string's flags and its characters.
 func (s *stringReader) text(length int) string {
 	const isWide, hasPhonetics, hasRuns = 0x01, 0x04, 0x08
-	flags, trailing := s.number(1), 0
+	flags, runs, phoneticBytes := s.number(1), 0, 0
 	if flags&hasRuns != 0 {
-		trailing += 4 * s.number(2)
+		runs = s.number(2)
 	}
 	if flags&hasPhonetics != 0 {
-		trailing += s.number(4)
+		phoneticBytes = s.number(4)
 	}
 	var units []uint16
 	for len(units) < length && (len(s.rest) > 0 || len(s.more) > 0) {
@@ -112,6 +117,21 @@ func (s *stringReader) text(length int) string {
 		}
 		units = append(units, uint16(s.number(1+flags&isWide)))
 	}
-	s.skip(trailing)
-	return strings.TrimRight(string(utf16.Decode(units)), "\x00")
+	text := s.withRuns(units, runs)
+	s.skip(phoneticBytes)
+	return strings.TrimRight(text, "\x00")
+}
+
+// withRuns reads where each run of a string starts, and its font.
+func (s *stringReader) withRuns(units []uint16, runs int) string {
+	var text format.Runs
+	var look format.Look
+	start := 0
+	for ; runs > 0 && s.hasMore(); runs-- {
+		end := min(max(s.number(2), start), len(units))
+		text.Add(string(utf16.Decode(units[start:end])), look.Struck, look.Raised)
+		start, look = end, s.fonts.at(s.number(2))
+	}
+	text.Add(string(utf16.Decode(units[start:])), look.Struck, look.Raised)
+	return text.String()
 }

@@ -96,7 +96,7 @@ func (s *sheet) takeCell(r record) {
 	switch r.kind {
 	case recordShared:
 		if index := r.data.U32(6); index < len(s.book.strings) {
-			s.cells[at] = content{value: s.book.strings[index]}
+			s.cells[at] = content{value: s.book.strings[index], style: style}
 		}
 	case recordLabel:
 		s.cells[at] = content{value: r.stringsFrom(6).next(2)}
@@ -243,12 +243,16 @@ func (s *sheet) writeCells(out *format.Output) {
 }
 
 func (s *sheet) shown(c content) string {
-	if !c.isNumber {
-		return c.value
-	}
-	id := 0
+	var style cellStyle
 	if c.style < len(s.book.styles) {
-		id = s.book.styles[c.style]
+		style = s.book.styles[c.style]
 	}
-	return s.book.numbers.Show(c.value, id, s.book.formats[id])
+	text := c.value
+	if c.isNumber {
+		text = s.book.numbers.Show(c.value, style.format, s.book.formats[style.format])
+	}
+	if s.book.fonts.at(style.font).Struck {
+		return format.Struck(text)
+	}
+	return text
 }

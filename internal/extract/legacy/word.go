@@ -111,6 +111,7 @@ type wordField struct {
 	code   strings.Builder
 	inCode bool
 	start  int
+	form   *format.FormField
 }
 
 // read writes the text between two positions.
@@ -131,9 +132,11 @@ func (w *wordReader) read(start, end int, out *format.Output) {
 				fields[last].inCode, codesOpen = false, codesOpen-1
 			}
 			if letter == markFieldEnd {
-				flow.EndField(fields[last].start, fields[last].code.String())
+				flow.EndField(fields[last].start, fields[last].code.String(), fields[last].form, style.plain())
 				fields = fields[:last]
 			}
+		case codesOpen > 0 && letter == markPicture:
+			fields[last].form = readFormField(w.data.From(style.dataOffset))
 		case codesOpen > 0:
 			fields[last].code.WriteRune(letter)
 		case letter == markParagraph, letter == markCell:
@@ -157,7 +160,7 @@ func (w *wordReader) endParagraph(flow *format.Flow, mark rune, style wordStyle)
 	}
 	switch {
 	case style.endsRow:
-		flow.EndRow()
+		flow.EndRow(style.cellEdges)
 	case mark == markCell:
 		flow.EndCell(block)
 	default:
@@ -167,7 +170,7 @@ func (w *wordReader) endParagraph(flow *format.Flow, mark rune, style wordStyle)
 
 // shown returns what stands for a character.
 func (w *wordReader) shown(letter rune, position int, style wordStyle) (string, format.Look) {
-	plain := format.Look{Hidden: style.hidden || style.deleted}
+	plain := style.plain()
 	if label, isReference := w.cited[position]; isReference && !plain.Hidden {
 		delete(w.cited, position)
 		return "[" + label + "]", plain
@@ -190,4 +193,27 @@ func (w *wordReader) shown(letter rune, position int, style wordStyle) (string, 
 	}
 	text := markdown.InFont(string(letter), w.styles.font(style.font))
 	return text, format.Look{Hidden: plain.Hidden, Struck: style.struck, Raised: style.raised}
+}
+
+// readFormField reads an FFData, which follows a header of a stated length. It is nil for any other data.
+func readFormField(data binfile.Bytes) *format.FormField {
+	const version, checkBox, list, maxChoices = 0xFFFFFFFF, 1, 2, 25
+	data = data.From(data.U16(4))
+	kind := data.U16(4) & 3
+	if data.U32(0) != version || kind != checkBox && kind != list {
+		return nil
+	}
+	form := &format.FormField{IsList: kind == list, Result: data.U16(4) >> 2 & 31}
+	skipText := func() { data = data.From(2 + 2*data.U16(0) + 2) }
+	data = data.From(10)
+	skipText() // its name
+	form.Default, data = data.U16(0), data.From(2)
+	for range 5 { // a format, two help texts and two macros
+		skipText()
+	}
+	count := min(data.U16(2), maxChoices)
+	for data = data.From(6); form.IsList && len(form.Choices) < count; data = data.From(2 + 2*data.U16(0)) {
+		form.Choices = append(form.Choices, data.Slice(2, 2*min(data.U16(0), 255)).UTF16())
+	}
+	return form
 }

@@ -50,8 +50,8 @@ const (
 
 // wordFile finds a document's characters. A position counts characters, and an offset bytes of the main stream.
 type wordFile struct {
-	main, tables binfile.Bytes
-	pieces       []piece
+	main, tables, data binfile.Bytes
+	pieces             []piece
 }
 
 // piece is a stretch of text that is stored in one place.
@@ -63,7 +63,7 @@ type piece struct {
 
 func openWord(streams binfile.Streams) (*wordFile, error) {
 	const word97, isEncrypted, usesTable1 = 0xC0, 0x0100, 0x0200
-	w := &wordFile{main: streams["WordDocument"], tables: streams["0Table"]}
+	w := &wordFile{main: streams["WordDocument"], tables: streams["0Table"], data: streams["Data"]}
 	flags := w.main.U16(fibFlags)
 	switch {
 	case flags&isEncrypted != 0:

@@ -16,6 +16,13 @@ type wordStyle struct {
 
 	heading, list, listDepth int
 	inTable, endsRow         bool
+	cellEdges                []int // at the end of a row
+	dataOffset               int   // of a form field
+}
+
+// plain is the look of what stands for a character, such as a picture's mark.
+func (style *wordStyle) plain() format.Look {
+	return format.Look{Hidden: style.hidden || style.deleted}
 }
 
 // styles are the named styles and the fonts of a document.
@@ -107,22 +114,23 @@ func (s styles) applyNamed(style *wordStyle, index, depth int) {
 
 // The codes of properties.
 const (
-	sprmCFRMarkDel = 0x0800
-	sprmCFOle2     = 0x080A
-	sprmCFStrike   = 0x0837
-	sprmCFVanish   = 0x083C
-	sprmCIss       = 0x2A48
-	sprmCFDStrike  = 0x2A53
-	sprmCIstd      = 0x4A30
-	sprmCRgFtc0    = 0x4A4F
-	sprmCSymbol    = 0x6A09
-	sprmPFInTable  = 0x2416
-	sprmPFTtp      = 0x2417
-	sprmPIlvl      = 0x260A
-	sprmPOutLvl    = 0x2640
-	sprmPIlfo      = 0x460B
-	sprmPHugePapx  = 0x6646
-	sprmTDefTable  = 0xD608
+	sprmCFRMarkDel   = 0x0800
+	sprmCFOle2       = 0x080A
+	sprmCFStrike     = 0x0837
+	sprmCFVanish     = 0x083C
+	sprmCIss         = 0x2A48
+	sprmCFDStrike    = 0x2A53
+	sprmCIstd        = 0x4A30
+	sprmCRgFtc0      = 0x4A4F
+	sprmCPicLocation = 0x6A03
+	sprmCSymbol      = 0x6A09
+	sprmPFInTable    = 0x2416
+	sprmPFTtp        = 0x2417
+	sprmPIlvl        = 0x260A
+	sprmPOutLvl      = 0x2640
+	sprmPIlfo        = 0x460B
+	sprmPHugePapx    = 0x6646
+	sprmTDefTable    = 0xD608
 )
 
 func (style *wordStyle) apply(properties binfile.Bytes) {
@@ -143,6 +151,13 @@ func (style *wordStyle) apply(properties binfile.Bytes) {
 			style.font = operand.U16(0)
 		case sprmCSymbol:
 			style.font, style.symbol = operand.U16(0), rune(operand.U16(2))
+		case sprmCPicLocation:
+			style.dataOffset = operand.U32(0)
+		case sprmTDefTable: // its length, the number of cells, and their edges from the left one on
+			style.cellEdges = make([]int, operand.U8(2))
+			for i := range style.cellEdges {
+				style.cellEdges[i] = int(int16(operand.U16(5 + 2*i)))
+			}
 		case sprmPFInTable:
 			style.inTable = value != 0
 		case sprmPFTtp:

@@ -150,6 +150,8 @@ func (d *docx) inline(n *node, style string, boxes *[]*node, out *format.Output)
 			text.WriteString("-")
 		case "checkBox":
 			text.WriteString(map[bool]string{true: "☒", false: "☐"}[isOn(cmp.Or(child.child("checked"), child.child("default")))])
+		case "ddList":
+			text.WriteString(choiceOf(child))
 		case "sym":
 			text.WriteString(symbolOf(child))
 		case "oMath":
@@ -183,6 +185,14 @@ func (d *docx) inline(n *node, style string, boxes *[]*node, out *format.Output)
 		}
 	}
 	return text.String()
+}
+
+func choiceOf(list *node) string {
+	form := format.FormField{IsList: true, Result: cmp.Or(list.child("result"), list.child("default")).number("val", 0)}
+	for entry := range list.all("listEntry") {
+		form.Choices = append(form.Choices, entry.get("val"))
+	}
+	return form.Answer()
 }
 
 func symbolOf(symbol *node) string {

@@ -67,7 +67,9 @@ func (d *openDocument) addRow(t *odfTable, row *node) {
 		case cell.get("value-type") == "date":
 			cells = appendRepeated(cells, strings.Replace(strings.TrimSuffix(cell.get("date-value"), "T00:00:00"), "T", " ", 1), cell)
 		default:
+			d.cellStrike = d.strikeOf(cell, "table-cell")
 			cells = appendRepeated(cells, d.flat(cell, t.Out), cell)
+			d.cellStrike = ""
 		}
 	}
 	for i, hidden := range t.hiddenColumns {

@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"mcp-mail/internal/extract/format"
+	"mcp-mail/internal/markdown"
 )
 
 // openDocument reads a text, spreadsheet or presentation as it looks with all changes accepted.
 type openDocument struct {
-	archive *archive
-	styles  map[string]*node // by family and name
-	counts  map[string]int   // by list style, the last number at the top level
-	slides  int
+	archive    *archive
+	styles     map[string]*node // by family and name
+	counts     map[string]int   // by list style, the last number at the top level
+	slides     int
+	cellStrike string // the line through the text of the cell that is being read
 }
 
 func readOpenDocument(a *archive, main string, out *format.Output) error {
@@ -61,6 +63,12 @@ func (d *openDocument) property(n *node, family, group, name string) string {
 		style = d.styles[family+" "+style.get("parent-style-name")]
 	}
 	return ""
+}
+
+// strikeOf returns "none", the kind of line through an element's text, or "" if its style does not say.
+func (d *openDocument) strikeOf(n *node, family string) string {
+	const group = "text-properties"
+	return cmp.Or(d.property(n, family, group, "text-line-through-style"), d.property(n, family, group, "text-line-through-type"))
 }
 
 func (d *openDocument) isHidden(n *node) bool {
@@ -205,8 +213,9 @@ var lineBreaksAsSpaces = strings.NewReplacer("\n", " ")
 func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) string {
 	var text format.Runs
 	family := map[bool]string{true: "text", false: "paragraph"}[n.name == "span"]
-	struck := cmp.Or(d.property(n, family, "text-properties", "text-line-through-style"), "none") != "none"
-	position := d.property(n, family, "text-properties", "text-position") // "super", "sub" or a signed percentage
+	struck := cmp.Or(d.strikeOf(n, family), d.cellStrike, "none") != "none"
+	font := strings.TrimRight(d.property(n, family, "text-properties", "font-name"), "0123456789") // as in Symbol1
+	position := d.property(n, family, "text-properties", "text-position")                          // "super", "sub" or a signed percentage
 	raised := strings.HasPrefix(position, "super") || strings.IndexAny(position, "123456789") == 0
 	for _, child := range n.children {
 		if d.isHidden(child) {
@@ -215,7 +224,7 @@ func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) stri
 		}
 		switch child.name {
 		case "":
-			text.Add(lineBreaksAsSpaces.Replace(child.text), struck, raised)
+			text.Add(markdown.InFont(lineBreaksAsSpaces.Replace(child.text), font), struck, raised)
 		case "s":
 			text.WriteString(" ")
 		case "tab":
@@ -224,6 +233,8 @@ func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) stri
 			text.WriteString("\n")
 		case "a":
 			text.WriteString(format.Link(d.inline(child, frames, out), child.get("href")))
+		case "fieldmark":
+			text.WriteString(answerOf(child))
 		case "note":
 			text.WriteString(d.aside("footnote", child, out))
 		case "annotation":
@@ -235,4 +246,24 @@ func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) stri
 		}
 	}
 	return text.String()
+}
+
+// answerOf reads one of Word's form fields, as LibreOffice keeps it.
+func answerOf(field *node) string {
+	kind := field.get("type")
+	form := format.FormField{IsList: strings.HasSuffix(kind, "FORMDROPDOWN")}
+	if !form.IsList && !strings.HasSuffix(kind, "FORMCHECKBOX") {
+		return ""
+	}
+	for param := range field.all("param") {
+		switch name := param.get("name"); {
+		case name == "Dropdown_ListEntry":
+			form.Choices = append(form.Choices, param.get("value"))
+		case name == "Dropdown_Selected":
+			form.Result = param.number("value", 0)
+		case name == "Checkbox_Checked" && isTrue(param.get("value")):
+			form.Result = 1
+		}
+	}
+	return form.Answer()
 }

@@ -13,11 +13,14 @@ type sheet struct {
 	part     relationship
 	name     string
 	isHidden bool
+	looks    looks
 
 	hiddenColumns map[int]bool
 	filters       []Area
 	targets       map[cell]string // of links
 	longNumbers   map[cell]string
+	marked        map[cell]string // texts with struck or raised parts
+	struck        map[cell]bool
 	hasObjects    bool
 	omissions     Omissions
 }
@@ -30,6 +33,7 @@ var linkFormula = regexp.MustCompile(`^HYPERLINK\("([^"]+)"[,)]`)
 // survey also finds broken XML, which excelize takes for a sheet's end.
 func (s *sheet) survey() {
 	s.hiddenColumns, s.targets, s.longNumbers = map[int]bool{}, map[cell]string{}, map[cell]string{}
+	s.marked, s.struck = map[cell]string{}, map[cell]bool{}
 	var at cell
 	for n := range s.archive.elements(s.part.target, "c", "autoFilter", "customSheetViews") {
 		switch n.name {
@@ -68,6 +72,7 @@ func (s *sheet) surveyCell(n *node, at cell) {
 	if match := linkFormula.FindStringSubmatch(formula.content()); match != nil {
 		s.targets[at] = match[1]
 	}
+	s.noteLook(n, at)
 	whole, _, _ := strings.Cut(value, ".")
 	isNumber := n.get("t") == "" || n.get("t") == "n"
 	if isNumber && (len(whole) > generalDigits || strings.Contains(strings.ToUpper(value), "E+")) {

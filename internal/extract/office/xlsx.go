@@ -27,6 +27,7 @@ func readXLSX(a *archive, main string, out *format.Output) error {
 	}
 	showDatesAsISO(book)
 	links := a.relationships(main)
+	looks := readLooks(a, links)
 	people := map[string]string{}
 	for person := range a.tree(links.ofKind("person")).all("person") {
 		people[person.get("id")] = person.get("displayName")
@@ -38,7 +39,7 @@ func readXLSX(a *archive, main string, out *format.Output) error {
 		part, state := links[entry.get("r:id")], entry.get("state")
 		s := &sheet{
 			drawing: drawing{a, a.relationships(part.target)}, part: part,
-			name: entry.get("name"), isHidden: state != "" && state != "visible",
+			name: entry.get("name"), isHidden: state != "" && state != "visible", looks: looks,
 		}
 		if err := s.write(book, people, out); err != nil {
 			return err
@@ -117,7 +118,7 @@ func (s *sheet) writeCells(book *excelize.File, out *format.Output) error {
 				cells[i] = ""
 				continue
 			}
-			cells[i] = format.Link(withAllDigits(text, s.longNumbers[at]), s.targets[at])
+			cells[i] = format.Link(s.withLook(withAllDigits(text, s.longNumbers[at]), at), s.targets[at])
 		}
 		table.Add(cells)
 	}

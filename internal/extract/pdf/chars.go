@@ -50,7 +50,8 @@ type char struct {
 	box
 	letter     rune
 	afterSpace bool
-	quarters   int // by which the page must be turned to read it
+	quarters   int  // by which the page must be turned to read it
+	isSlanted  bool // as a watermark is
 	link       *link
 }
 
@@ -79,7 +80,7 @@ func (d *document) pageText(page requests.Page, links []*link) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if laidOut, ok := layOut(chars); ok {
+		if laidOut, ok := d.layout.page(chars); ok {
 			return laidOut, nil
 		}
 	}
@@ -111,7 +112,7 @@ func (d *document) chars(text references.FPDF_TEXTPAGE, count int, links []*link
 			continue
 		}
 		if next.afterSpace { // a word has one direction
-			next.quarters = d.quarters(text, index)
+			next.quarters, next.isSlanted = d.direction(text, index)
 		}
 		room, err := d.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: index})
 		if err != nil {
@@ -125,12 +126,12 @@ func (d *document) chars(text references.FPDF_TEXTPAGE, count int, links []*link
 	return chars, nil
 }
 
-// quarters goes by the baseline. PDFium's own angle would count the slant of italics.
-func (d *document) quarters(text references.FPDF_TEXTPAGE, index int) int {
+// direction goes by the baseline. PDFium's own angle would count the slant of italics.
+func (d *document) direction(text references.FPDF_TEXTPAGE, index int) (quarters int, isSlanted bool) {
 	found, err := d.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: text, Index: index})
 	if err != nil {
-		return 0
+		return 0, false
 	}
-	angle := math.Atan2(float64(found.Matrix.B), float64(found.Matrix.A))
-	return (4 - int(math.Round(angle/(math.Pi/2)))) & 3
+	turns := math.Atan2(float64(found.Matrix.B), float64(found.Matrix.A)) / (math.Pi / 2)
+	return (4 - int(math.Round(turns))) & 3, math.Abs(turns-math.Round(turns)) > 0.15
 }

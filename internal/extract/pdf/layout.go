@@ -20,8 +20,14 @@ type line struct {
 	phrases []phrase
 }
 
-// layOut reports false for a page that positions cannot explain, such as one in vertical script.
-func layOut(chars []char) (string, bool) {
+// layout lays out the pages of one document.
+type layout struct {
+	tables [][]box // the columns of the latest tables, which a later one may continue
+}
+
+// page reports false for a page that positions cannot explain, such as one in vertical script.
+func (l *layout) page(chars []char) (string, bool) {
+	chars, slanted := withoutSlanted(chars)
 	phrases := phrasesOf(chars)
 	lone := 0
 	for _, p := range phrases {
@@ -34,11 +40,30 @@ func layOut(chars []char) (string, bool) {
 		return "", false
 	}
 	upright, margins := turnUpright(phrases)
-	blocks := readArea(linesOf(upright), 0)
+	blocks := l.readArea(linesOf(upright), 0)
 	for _, p := range margins {
 		blocks = append(blocks, p.text())
 	}
+	if slanted != "" {
+		blocks = append(blocks, slanted)
+	}
 	return leaders.ReplaceAllString(strings.Join(blocks, "\n\n"), " …"), true
+}
+
+// withoutSlanted takes out a watermark, which would cut through the lines that it crosses.
+func withoutSlanted(chars []char) (level []char, slanted string) {
+	var text strings.Builder
+	for _, c := range chars {
+		if !c.isSlanted {
+			level = append(level, c)
+			continue
+		}
+		if c.afterSpace {
+			text.WriteString(" ")
+		}
+		text.WriteRune(c.letter)
+	}
+	return level, strings.TrimSpace(text.String())
 }
 
 // leaders are the dots that lead the eye to a page number or a price.
@@ -121,26 +146,26 @@ func (l line) text() string {
 }
 
 // readArea returns the blocks of some lines in reading order.
-func readArea(lines []line, depth int) []string {
+func (l *layout) readArea(lines []line, depth int) []string {
 	const maxDepth = 8
 	if depth == maxDepth {
-		return readLines(lines)
+		return l.readLines(lines)
 	}
 	g, found := findGutter(lines)
 	if !found {
-		return readLines(lines)
+		return l.readLines(lines)
 	}
 	left, right := g.sides(lines)
 	return slices.Concat(
-		readArea(lines[:g.first], depth+1),
-		readArea(linesOf(left), depth+1),
-		readArea(linesOf(right), depth+1),
-		readArea(lines[g.end:], depth+1),
+		l.readArea(lines[:g.first], depth+1),
+		l.readArea(linesOf(left), depth+1),
+		l.readArea(linesOf(right), depth+1),
+		l.readArea(lines[g.end:], depth+1),
 	)
 }
 
 // readLines returns the paragraphs and tables of lines that have no columns of prose.
-func readLines(lines []line) (blocks []string) {
+func (l *layout) readLines(lines []line) (blocks []string) {
 	var paragraph []string
 	endParagraph := func() {
 		if paragraph != nil {
@@ -148,9 +173,13 @@ func readLines(lines []line) (blocks []string) {
 		}
 	}
 	for i := 0; i < len(lines); {
-		if length := tableLength(lines[i:]); length > 0 {
+		length := tableLength(lines[i:])
+		if length == 0 && len(lines[i].phrases) > 2 && l.continued(lines[i].boxes()) != nil { // a table's last row
+			length = 1
+		}
+		if length > 0 {
 			endParagraph()
-			blocks = append(blocks, tableOf(lines[i:i+length]))
+			blocks = append(blocks, l.tableOf(lines[i:i+length]))
 			i += length
 			continue
 		}

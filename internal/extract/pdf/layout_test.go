@@ -27,7 +27,7 @@ func typed(lines ...string) (chars []char) {
 
 func laidOut(t *testing.T, chars []char) string {
 	t.Helper()
-	text, ok := layOut(chars)
+	text, ok := new(layout).page(chars)
 	require.True(t, ok)
 	return strings.TrimSpace(text)
 }
@@ -61,6 +61,33 @@ func TestColumnsOfProseAreReadInTurn(t *testing.T) {
 	assert.Less(t, strings.Index(text, "left7"), strings.Index(text, "right0"))
 }
 
+func TestCellsThatAreOnlyASpaceApart(t *testing.T) {
+	assert.Equal(t, `| Leeds | 06:10 | 06:40 | 07:10 |
+| --- | --- | --- | --- |
+| York | 06:22 |  | 07:22 |
+| Hull |  | 07:05 |`, laidOut(t, typed(
+		"Leeds   06:10 06:40 07:10",
+		"York    06:22       07:22",
+		"Hull          07:05",
+	)))
+	assert.Contains(t, laidOut(t, typed("Rent      1 234,56", "Water       950,00")), "| 1 234,56 |")
+}
+
+func TestATableThatGoesOnKeepsItsColumns(t *testing.T) {
+	var document layout
+	document.page(typed("Day    Text        Out        In", "1      Rent     950.00", "2      Pay               2500.00"))
+	second, _ := document.page(typed("3      Refund              20.00", "4      Gift                10.00"))
+	assert.Contains(t, second, "| 3 | Refund |  | 20.00 |")
+	third, _ := document.page(typed("5      Prize                5.00"))
+	assert.Contains(t, third, "| 5 | Prize |  | 5.00 |")
+}
+
+func TestAWatermarkComesAfterThePage(t *testing.T) {
+	page := typed("Item      Price", "Twine      2.50")
+	mark := char{box: box{20, 60, 770, 810}, letter: 'X', isSlanted: true}
+	assert.Equal(t, laidOut(t, page)+"\n\nX", laidOut(t, append(page, mark)))
+}
+
 // FuzzLayOut takes a place, a size and a direction for each character, none of which may be lost.
 func FuzzLayOut(f *testing.F) {
 	f.Add([]byte{0, 9, 5, 0, 5, 9, 5, 0, 90, 9, 5, 4, 0, 30, 5, 4, 90, 30, 5, 4, 200, 30, 5, 1})
@@ -73,7 +100,7 @@ func FuzzLayOut(f *testing.F) {
 				letter: 'α' + rune(len(chars)%17), quarters: int(places[3] % 4), afterSpace: places[3]&4 != 0,
 			})
 		}
-		text, ok := layOut(chars)
+		text, ok := new(layout).page(chars)
 		for _, c := range chars {
 			require.True(t, !ok || strings.ContainsRune(text, c.letter), "%c is lost", c.letter)
 		}

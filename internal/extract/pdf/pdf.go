@@ -42,6 +42,7 @@ type document struct {
 	handle      references.FPDF_DOCUMENT
 	out         *format.Output
 	placedChars int
+	layout      layout
 }
 
 func (e *Engine) readDocument(file format.File, out *format.Output) error {

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -49,7 +50,7 @@ func phrasesOf(chars []char) (phrases []phrase) {
 			p.words = append(p.words, word{box: at, isJoined: !isApart, link: c.link})
 		}
 		w := &p.words[len(p.words)-1]
-		if !isApart && isRaised(at, previous) && unicode.IsDigit(c.letter) && unicode.IsDigit(chars[i-1].letter) {
+		if !isApart && isRaised(at, previous) && strings.ContainsRune("0123456789-−", c.letter) {
 			w.text += "^" // or 10 to the 6th would read 106
 		}
 		w.text += string(c.letter)
@@ -117,6 +118,9 @@ func isRaised(at, previous box) bool {
 
 func (p phrase) joined(next phrase) phrase {
 	p.box, p.words = p.union(next.box), slices.Concat(p.words, next.words)
+	if slices.ContainsFunc(p.words, func(w word) bool { return strings.Contains(w.text, "___") }) { // a filled-in blank
+		slices.SortStableFunc(p.words, func(a, b word) int { return cmp.Compare(a.left, b.left) })
+	}
 	return p
 }
 

@@ -68,10 +68,12 @@ func (l line) startsAnew(rows []line, densest line) bool {
 	return !slices.ContainsFunc(rows, func(row line) bool { return slices.ContainsFunc(row.phrases, lastCell.linesUpWith) })
 }
 
-// linesUpWith reports whether two phrases share their left edge, their right edge or their centre.
-func (p phrase) linesUpWith(other phrase) bool {
-	left, right := p.left-other.left, p.right-other.right
-	return min(math.Abs(left), math.Abs(right), math.Abs(left+right)/2) < p.height()/2
+func (p phrase) linesUpWith(other phrase) bool { return p.offsetFrom(other.box) < p.height()/2 }
+
+// offsetFrom says how far two boxes are from sharing their left edge, their right edge or their centre.
+func (b box) offsetFrom(other box) float64 {
+	left, right := b.left-other.left, b.right-other.right
+	return min(math.Abs(left), math.Abs(right), math.Abs(left+right)/2)
 }
 
 func (l line) boxes() (boxes []box) {
@@ -91,19 +93,25 @@ func overlapped(columns []box, b box) (indexes []int) {
 	return indexes
 }
 
-func tableOf(lines []line) string {
+func (l *layout) tableOf(lines []line) string {
+	lines = withTightCellsParted(lines)
 	columns := columnsOf(lines)
 	rows := make([][]string, len(lines))
-	for i, l := range lines {
+	for i := range lines {
 		rows[i] = make([]string, len(columns))
-		for _, whole := range l.phrases {
+		for _, whole := range lines[i].phrases {
 			for _, p := range whole.cutAt(columns) {
 				column := columnOf(columns, p.box)
 				rows[i][column] = strings.TrimSpace(rows[i][column] + " " + p.text())
 			}
 		}
 	}
-	rows = withHeadsOverValues(rows, columns)
+	if places := l.continued(columns); places != nil {
+		rows = spreadOut(rows, places)
+	} else {
+		rows, columns = withHeadsOverValues(rows, columns)
+		l.remember(columns)
+	}
 	for i, row := range rows {
 		for len(row) > 0 && row[len(row)-1] == "" {
 			row = row[:len(row)-1]
@@ -145,31 +153,25 @@ func columnOf(columns []box, b box) int {
 	return nearest
 }
 
-var number = regexp.MustCompile(`^[-+(]?\p{Sc}?\d[\d.,]*[%)]?$`)
+var (
+	number = regexp.MustCompile(`^[-+(]?\p{Sc}?\d[\d.,]*[%)]?$`)
+	amount = regexp.MustCompile(`\d[.,]\d\d\b`)
+)
 
 // cutAt parts a phrase where neighbouring cells stand so close that they were taken for one.
-func (p phrase) cutAt(columns []box) (parts []phrase) {
+func (p phrase) cutAt(columns []box) []phrase {
 	if len(overlapped(columns, p.box)) < 2 {
 		return []phrase{p}
 	}
-	for i, w := range p.words {
-		isApart := i == 0
-		if i > 0 && columnOf(columns, w.box) != columnOf(columns, p.words[i-1].box) {
-			before := p.words[i-1]
-			isApart = w.distance(before.box) > 0.4*w.height() || number.MatchString(w.text) && number.MatchString(before.text)
-		}
-		if isApart {
-			parts = append(parts, phrase{box: w.box})
-		}
-		part := &parts[len(parts)-1]
-		part.box, part.words = part.union(w.box), append(part.words, w)
-	}
-	return parts
+	return p.cutWhere(func(before, after word) bool {
+		areNumbers := number.MatchString(before.text) && number.MatchString(after.text)
+		return columnOf(columns, before.box) != columnOf(columns, after.box) && (after.distance(before.box) > 0.4*after.height() || areNumbers)
+	})
 }
 
 // withHeadsOverValues joins a column that has only a head to its neighbour without one, as when heads are set to the
 // left and numbers to the right.
-func withHeadsOverValues(rows [][]string, columns []box) [][]string {
+func withHeadsOverValues(rows [][]string, columns []box) ([][]string, []box) {
 	lastFilled := func(column int) (last int) {
 		for i, row := range rows {
 			if row[column] != "" {
@@ -183,8 +185,8 @@ func withHeadsOverValues(rows [][]string, columns []box) [][]string {
 		if values < 0 || values >= len(columns) {
 			return false
 		}
-		fillsBoth := func(row []string) bool { return row[head] != "" && row[values] != "" }
-		return lastFilled(head) < min(maxHeadRows, lastFilled(values)) && !slices.ContainsFunc(rows, fillsBoth)
+		rulesOut := func(row []string) bool { return row[head] != "" && row[values] != "" || amount.MatchString(row[head]) }
+		return lastFilled(head) < min(maxHeadRows, lastFilled(values)) && !slices.ContainsFunc(rows, rulesOut)
 	}
 	for head := 0; head < len(columns); head++ {
 		values := head + 1
@@ -198,7 +200,8 @@ func withHeadsOverValues(rows [][]string, columns []box) [][]string {
 			row[values] += row[head]
 			rows[i] = slices.Delete(row, head, head+1)
 		}
+		columns[values] = columns[values].union(columns[head])
 		columns = slices.Delete(columns, head, head+1)
 	}
-	return rows
+	return rows, columns
 }

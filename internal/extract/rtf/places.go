@@ -28,6 +28,7 @@ var skippedPlaces = strings.Fields("colortbl stylesheet info listtable listoverr
 type field struct {
 	code  strings.Builder
 	start int
+	form  *format.FormField // nil unless it is one
 }
 
 // note is a text that stands outside the body.
@@ -46,6 +47,11 @@ func (r *reader) enter(word string) bool {
 		r.enterField()
 	case "fldinst":
 		r.place, r.collected = collected, &cmp.Or(r.field, &field{}).code
+	case "formfield":
+		r.place = passedThrough
+		cmp.Or(r.field, &field{}).form = &format.FormField{Result: format.Unanswered}
+	case "ffl":
+		r.enterChoice()
 	case "pict":
 		r.mark(format.Picture(""))
 	case "object":
@@ -83,7 +89,30 @@ func (r *reader) mark(text string) {
 func (r *reader) enterField() {
 	entered, flow := &field{start: r.flow.Position()}, r.flow
 	r.field = entered
-	r.onEnd = func() { flow.EndField(entered.start, entered.code.String()) }
+	look := format.Look{Hidden: r.hidden || r.deleted}
+	r.onEnd = func() { flow.EndField(entered.start, entered.code.String(), entered.form, look) }
+}
+
+// form returns the form field that is being described, or a spare one.
+func (r *reader) form() *format.FormField {
+	return cmp.Or(cmp.Or(r.field, &field{}).form, &format.FormField{})
+}
+
+func (r *reader) describeForm(t token) {
+	switch t.word {
+	case "fftype":
+		r.form().IsList = t.number == 2
+	case "ffres":
+		r.form().Result = t.number
+	case "ffdefres":
+		r.form().Default = t.number
+	}
+}
+
+func (r *reader) enterChoice() {
+	form, choice := r.form(), &strings.Builder{}
+	r.place, r.collected = collected, choice
+	r.onEnd = func() { form.Choices = append(form.Choices, choice.String()) }
 }
 
 func (r *reader) enterCitedNote(kind string) {

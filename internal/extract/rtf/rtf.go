@@ -39,6 +39,7 @@ type reader struct {
 	codePage    int
 	block       format.Block
 	marker      strings.Builder
+	cellEdges   []int
 	notes       []note
 	cited       map[string]int   // notes, by kind
 	html        *strings.Builder // nil unless HTML is wrapped
@@ -195,6 +196,8 @@ func (r *reader) apply(t token) {
 		r.raised = isOn
 	case "sub", "nosupersub":
 		r.raised = false
+	case "fftype", "ffres", "ffdefres":
+		r.describeForm(t)
 	default:
 		r.write(symbols[t.word])
 		if r.place == inText {
@@ -221,8 +224,12 @@ func (r *reader) applyToParagraph(t token) {
 		r.flow.EndParagraph(r.markedBlock())
 	case "cell":
 		r.flow.EndCell(r.markedBlock())
+	case "trowd":
+		r.cellEdges = nil
+	case "cellx":
+		r.cellEdges = append(r.cellEdges, t.number)
 	case "row":
-		r.flow.EndRow()
+		r.flow.EndRow(r.cellEdges)
 	}
 }
 

@@ -1,0 +1,71 @@
+package office
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"mcp-mail/internal/extract/format"
+)
+
+// looks are the styles of a workbook that change what a cell says, and that excelize's values lack.
+type looks struct {
+	isStruck map[int]bool      // by the index of a cell's style
+	marked   map[string]string // the shared strings with struck or raised parts, by their index
+}
+
+func readLooks(a *archive, links relationships) looks {
+	found := looks{isStruck: map[int]bool{}, marked: map[string]string{}}
+	styles := a.tree(links.ofKind("styles"))
+	fonts := slices.Collect(styles.child("fonts").all("font"))
+	for i, style := range slices.Collect(styles.child("cellXfs").all("xf")) {
+		if font := style.number("fontId", -1); font >= 0 && font < len(fonts) {
+			found.isStruck[i] = isOn(fonts[font].child("strike"))
+		}
+	}
+	if part := links.ofKind("sharedStrings"); a.has(part) {
+		index := 0
+		for n := range a.elements(part, "si") {
+			if n.name != "si" {
+				continue
+			}
+			if text, isMarked := markedText(n); isMarked {
+				found.marked[strconv.Itoa(index)] = text
+			}
+			index++
+		}
+	}
+	return found
+}
+
+func markedText(n *node) (_ string, isMarked bool) {
+	var text format.Runs
+	for run := range n.all("r") {
+		struck := isOn(run.child("rPr", "strike"))
+		raised := run.child("rPr", "vertAlign").get("val") == "superscript"
+		text.Add(run.child("t").content(), struck, raised)
+		isMarked = isMarked || struck || raised
+	}
+	return text.String(), isMarked
+}
+
+func (s *sheet) noteLook(n *node, at cell) {
+	text, isMarked := markedText(n.child("is"))
+	if n.get("t") == "s" {
+		text, isMarked = s.looks.marked[n.child("v").content()]
+	}
+	if isMarked {
+		s.marked[at] = text
+	}
+	if s.looks.isStruck[n.number("s", 0)] {
+		s.struck[at] = true
+	}
+}
+
+func (s *sheet) withLook(text string, at cell) string {
+	text = cmp.Or(s.marked[at], text)
+	if s.struck[at] {
+		return format.Struck(text)
+	}
+	return text
+}
