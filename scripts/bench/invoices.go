@@ -23,7 +23,7 @@ func plantInvoices(folder *fake.Folder) {
 			item = rareWord
 		}
 		pdf := onePagePDF(fmt.Sprintf("Invoice %d for %s", i, item))
-		m.Content = &fake.Content{Raw: fmt.Appendf(nil, "From: billing@example.test\r\nSubject: Invoice %d\r\n"+
+		m.Content = &fake.Content{Raw: fmt.Appendf(nil, "From: billing@example.test\r\nDate: Mon, 3 Feb 2025 09:00:00 +0000\r\nSubject: Invoice %d\r\n"+
 			"Content-Type: application/pdf; name=invoice.pdf\r\nContent-Transfer-Encoding: base64\r\n\r\n%s\r\n",
 			i, base64.StdEncoding.EncodeToString(pdf))}
 	}
