@@ -21,11 +21,11 @@ type Listing struct {
 
 	hidden    []Folder // the others, which are never opened, counted or named
 	allowList []string // nil allows all
-	isGarbled bool
+	doubt     error
 }
 
 func newListing(list *imapread.List, allowList []string) Listing {
-	l := Listing{allowList: allowList, isGarbled: list.Garbled}
+	l := Listing{allowList: allowList, doubt: list.Doubt}
 	for _, f := range withRoles(list.Folders) {
 		if l.allows(f.ownName) {
 			l.Allowed = append(l.Allowed, f)
@@ -55,11 +55,10 @@ func (l Listing) Missing() []string {
 
 // Doubt says why an allowed folder may be absent from the listing. It is nil if none can be.
 func (l Listing) Doubt() error {
-	if !l.isGarbled || l.allowList != nil && len(l.Missing()) == 0 {
+	if l.allowList != nil && len(l.Missing()) == 0 {
 		return nil
 	}
-	return failure.New(failure.ServerError,
-		"a line of the server's folder list made no sense, so a folder may have been left out.")
+	return l.doubt
 }
 
 func where(folders []Folder, holds func(Folder) bool) []Folder {

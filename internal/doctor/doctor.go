@@ -3,6 +3,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,13 +39,13 @@ var (
 
 // visit is the examination of one account.
 type visit struct {
-	account         config.Account
-	settings        config.Settings
-	mail            *mailbox.Service
-	out             io.Writer
-	reached         imapread.Stage
-	sample          []mailbox.Hit
-	hasClosedFolder bool
+	account           config.Account
+	settings          config.Settings
+	mail              *mailbox.Service
+	out               io.Writer
+	reached           imapread.Stage
+	sample            []mailbox.Hit
+	hasTroubledFolder bool
 }
 
 // Run examines each account, a line for each step, and reports whether all is well.
@@ -92,7 +93,7 @@ func (v *visit) examine(ctx context.Context) bool {
 		}
 		v.say("ok", step.name, finding)
 	}
-	return !v.hasClosedFolder
+	return !v.hasTroubledFolder
 }
 
 func (v *visit) folders(ctx context.Context) (string, error) {
@@ -108,15 +109,19 @@ func (v *visit) folders(ctx context.Context) (string, error) {
 			return "", failure.New(failure.FolderNotFound, "the allowed folder %q cannot be opened on the server. Correct the account's `folders` list; names are exact.", f.Name)
 		}
 	}
-	closed, err := v.mail.ClosedFolders(ctx, "")
+	troubled, err := v.mail.TroubledFolders(ctx, "")
 	if err != nil {
 		return "", err
 	}
-	for _, name := range slices.Sorted(maps.Keys(closed)) { // each makes a search of the whole account partial
-		v.report("folder "+name, closed[name])
+	for _, name := range slices.Sorted(maps.Keys(troubled)) { // each makes a search of the whole account partial
+		answer := troubled[name]
+		v.report("folder "+name, cmp.Or(answer.Err, answer.Incomplete))
+		if answer.Err != nil {
+			selectable--
+		}
 	}
-	v.hasClosedFolder = len(closed) > 0
-	return fmt.Sprintf("%d listed, %d can be opened", len(list.Folders), selectable-len(closed)), nil
+	v.hasTroubledFolder = len(troubled) > 0
+	return fmt.Sprintf("%d listed, %d can be opened", len(list.Folders), selectable), nil
 }
 
 // roundTrip times a command on the open connection.

@@ -76,7 +76,7 @@ func TestFailuresComeWithTheirFix(t *testing.T) {
 		`FAIL +certificate.*must be renewed`:                             {flaw: "expired"},
 		`FAIL +certificate.*the host name that the certificate is for`:   {flaw: "wrong-name"},
 		"FAIL +search +the server did not find.*`search: local`":         {fault: &fake.Fault{On: `FROM "m.*SUBJECT`, Do: "rewrite", Find: `\* SEARCH.*\r`, With: "* SEARCH 1\r"}},
-		`FAIL +folder Drafts.*not let this user read it.*IMAP_FOLDERS.*8 listed, 7 can be opened.*ok +read`: {
+		`FAIL +folder Drafts.*not let this user read it.*allow-list.*8 listed, 7 can be opened.*ok +read`: {
 			fault: &fake.Fault{On: "EXAMINE", Folder: "Drafts", Do: "no", Text: "Permission denied", Times: -1},
 		},
 		`FAIL +read.*server +NO Disk`: {fault: &fake.Fault{On: `PEEK\[\]`, Do: "no", Text: "Disk trouble", Times: -1}},

@@ -109,7 +109,7 @@ func (r *Reader) signIn(ctx context.Context, secret auth.Secret) (*connection, e
 	r.options.OnStage(Secured)
 
 	c := newConnection(guarded)
-	c.owesEnable = r.hasWindow
+	c.owesEnable = r.usesUIDOnly
 	stop := c.closeWhenDone(ctx)
 	defer stop()
 	if err := c.login(r.account.Credential.Username, secret); err != nil {

@@ -130,7 +130,7 @@ func explainOpening(refusal error) error {
 	}
 	if hasCode(refusal, "NOPERM") || forbiddenWords.MatchString(statusOf(refusal).Text) {
 		return failure.New(failure.FolderNotFound, "the server lists this folder, but does not let this user read it. "+
-			"Ask its owner for the right to read, or leave it out with the allow-list (folders, IMAP_FOLDERS).").Because(refusal)
+			"Ask its owner for access, or leave it out with the allow-list (`folders` in the YAML file).").Because(refusal)
 	}
 	return explain(refusal)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/emersion/go-imap/v2"
 
 	"mcp-mail/internal/failure"
+	"mcp-mail/internal/wire"
 )
 
 var specialUse = []string{`\sent`, `\drafts`, `\archive`, `\junk`, `\trash`, `\all`}
@@ -23,7 +24,7 @@ const (
 // List is the Read for an account's folders.
 type List struct {
 	Folders []Folder // each once, in order of name
-	Garbled bool     // a row made no sense or was held back, so a folder may be missing
+	Doubt   error    // why one may be missing
 	Err     error
 
 	reader       *Reader
@@ -57,7 +58,7 @@ func (l *List) absorb() bool {
 		}
 		return true
 	}
-	l.Folders, l.Garbled = foldersFrom(reply.Folders), reply.Garbled || reply.Throttled
+	l.Folders, l.Doubt = foldersFrom(reply.Folders), doubtOf(reply)
 
 	canAsk := l.reader.Offers("SPECIAL-USE") && l.reader.Offers("LIST-EXTENDED")
 	hasRoles := slices.ContainsFunc(l.Folders, Folder.hasRole)
@@ -71,6 +72,17 @@ func (l *List) absorb() bool {
 		return false
 	}
 	return true
+}
+
+func doubtOf(reply wire.Reply) error {
+	switch {
+	case reply.Throttled:
+		return errHeldBack
+	case reply.Garbled:
+		return failure.New(failure.ServerError,
+			"a line of the server's folder list made no sense, so a folder may have been left out.")
+	}
+	return nil
 }
 
 func (f Folder) hasRole() bool { return slices.ContainsFunc(specialUse, f.Has) }

@@ -42,9 +42,10 @@ type Reader struct {
 	silence time.Duration
 
 	// What the server has shown of itself.
-	capabilities   []string // of the latest connection
-	messageLimit   int      // likewise; 0 if it has none
-	hasWindow      bool     // see window.go
+	capabilities   []string  // of the latest connection
+	messageLimit   int       // likewise; 0 if it has none
+	usesUIDOnly    bool      // see window.go
+	noLiftUntil    time.Time // likewise
 	roles          rolesSource
 	mixesSearches  bool // the replies to two searches in one folder cannot be told apart
 	throttledUntil time.Time

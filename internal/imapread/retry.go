@@ -119,7 +119,7 @@ func (r *Reader) run(ctx context.Context, jobs []*job) {
 			return
 		}
 		r.send(ctx, &a)
-		if r.liftWindow(a) {
+		if r.liftWindow(ctx, a) {
 			continue
 		}
 		a.hasSecondChance = !used.secondChance

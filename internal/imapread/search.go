@@ -23,7 +23,7 @@ var (
 	errUnsearched = failure.New(failure.ServerError,
 		"the mail server could not search every message of this folder, so matches may be missing.")
 	errHeldBack = failure.New(failure.Throttled,
-		"the mail server is holding back its answers, so matches may be missing. Call again in a few minutes.")
+		"the mail server is holding back its answers, so some may be missing. Call again in a few minutes.")
 )
 
 // Query is a search in one folder. Mail marked \Deleted never matches.
@@ -159,7 +159,6 @@ func (s *Search) absorbCommand(p *searchCommand) (further []*searchCommand, err 
 	reply := p.command.reply()
 	refusal := reply.Refusal()
 	listed, err := uidsIn(reply.Matches, maxMatches-len(p.matches))
-	isHeldBack := reply.Throttled && len(listed) == 0
 	switch {
 	case p.command.isProbe && !p.command.isAnswered():
 		return nil, ErrProbeDropped
@@ -170,7 +169,7 @@ func (s *Search) absorbCommand(p *searchCommand) (further []*searchCommand, err 
 	case p.job.searchesAreMixed():
 		s.reader.mixesSearches = true
 		return []*searchCommand{p}, nil
-	case (isPassing(refusal) || isHeldBack) && !s.retried:
+	case (isPassing(refusal) || reply.Throttled) && !s.retried:
 		s.retried = true
 		return []*searchCommand{p}, nil
 	case err != nil:
@@ -182,9 +181,9 @@ func (s *Search) absorbCommand(p *searchCommand) (further []*searchCommand, err 
 	switch {
 	case reply.Limited && reply.LimitedAt > 0 && (p.within.Last == 0 || reply.LimitedAt <= p.within.Last):
 		return p.below(reply.LimitedAt), nil
-	case isHeldBack && p.command.isProbe:
+	case reply.Throttled && p.command.isProbe:
 		return nil, ErrProbeDropped
-	case isHeldBack:
+	case reply.Throttled:
 		s.Incomplete = errHeldBack
 		return nil, nil
 	case refusal == nil && !reply.Limited && !reply.Garbled: // no reply at all is how some servers say "none"

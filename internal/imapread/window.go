@@ -1,7 +1,9 @@
 package imapread
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/wire"
@@ -12,8 +14,11 @@ import (
 
 var windowSizes = []int{10_000, 100_000}
 
+// liftPause is how long the window is borne once UIDONLY has failed.
+const liftPause = 30 * time.Minute
+
 var errWindow = failure.New(failure.ServerError, "the mail server shows only this folder's newest messages, and "+
-	"refused to show the rest, so older mail is missing. Look for it in the provider's webmail.")
+	"would not show the rest, so older mail is missing. Look for it in the provider's webmail.")
 
 // showsWindow reports whether a job that has just run saw a folder with the sign.
 func (c *connection) showsWindow(j *job) bool {
@@ -27,20 +32,45 @@ func (c *connection) showsWindow(j *job) bool {
 	return slices.Contains(windowSizes, j.examine.reply().Exists) || slices.ContainsFunc(j.commands, countsWindow)
 }
 
-// liftWindow reports whether an attempt was the first to see a window, and must be repeated. That takes a new
-// connection, since ENABLE must come before any folder is opened.
-func (r *Reader) liftWindow(a attempt) bool {
-	if r.hasWindow || !slices.ContainsFunc(a.jobs, func(j *job) bool { return j.isWindowed }) {
+// liftWindow reports whether an attempt saw a window and must be repeated, since it is on a new connection now.
+// ENABLE must come before any folder is opened.
+func (r *Reader) liftWindow(ctx context.Context, a attempt) bool {
+	i := slices.IndexFunc(a.jobs, func(j *job) bool { return j.isWindowed })
+	if i < 0 || r.usesUIDOnly || time.Now().Before(r.noLiftUntil) {
 		return false
 	}
-	r.hasWindow = true
 	r.hangUp()
+	r.usesUIDOnly = true
+	if !r.findsMail(ctx, a.jobs[i].folder()) { // a part of the mail beats none
+		r.hangUp()
+		r.usesUIDOnly = false
+		if ctx.Err() == nil {
+			r.noLiftUntil = time.Now().Add(liftPause)
+		}
+	}
 	for _, j := range a.jobs {
 		for _, cmd := range j.commands {
 			cmd.settled = false
 		}
 	}
 	return true
+}
+
+// findsMail tries a search in a folder that is known to have mail.
+func (r *Reader) findsMail(ctx context.Context, folder string) bool {
+	search := &command{send: func(c *connection, cmd *wire.Command) { c.wire.Send(cmd, "UID SEARCH UNDELETED") }}
+	trial := &job{in: opening{folder: folder}, commands: []*command{search}}
+	r.send(ctx, &attempt{jobs: []*job{trial}, depth: r.settings.PipelineDepth})
+	found, _ := uidsIn(search.reply().Matches, maxMatches) // too many are no use either
+	return search.isAnswered() && search.refusal() == nil && len(found) > 0
+}
+
+// folder returns the one that a job opens or counts.
+func (j *job) folder() string {
+	if j.needsFolder() {
+		return j.in.folder
+	}
+	return j.commands[0].sent.Folder
 }
 
 func sendEnable(c *connection, cmd *wire.Command) { c.wire.Send(cmd, "ENABLE UIDONLY") }

@@ -54,8 +54,9 @@ func (s *Service) Folders(ctx context.Context, accountName string, withCounts bo
 	return list, nil
 }
 
-// ClosedFolders opens each of an account's folders, and says why some do not open. It fails if none does.
-func (s *Service) ClosedFolders(ctx context.Context, accountName string) (map[string]error, error) {
+// TroubledFolders tries a search in each of an account's folders, and returns the answers that failed or are
+// incomplete. It fails if no folder answers.
+func (s *Service) TroubledFolders(ctx context.Context, accountName string) (map[string]imapread.Matches, error) {
 	a, unlock, err := s.lockNamed(ctx, accountName)
 	if err != nil {
 		return nil, err
@@ -69,16 +70,17 @@ func (s *Service) ClosedFolders(ctx context.Context, accountName string) (map[st
 	for i, f := range choice.Folders {
 		queries[i] = imapread.Query{Folder: f.Folder, Keys: query.UIDKey{}} // the cheapest search there is
 	}
-	closed := map[string]error{}
-	for i, answer := range a.Reader.Search(ctx, queries) {
-		if answer.Err != nil {
-			closed[choice.Folders[i].Name], err = answer.Err, answer.Err
+	troubled := map[string]imapread.Matches{}
+	answers := a.Reader.Search(ctx, queries)
+	for i, answer := range answers {
+		if answer.Err != nil || answer.Incomplete != nil {
+			troubled[choice.Folders[i].Name] = answer
 		}
 	}
-	if len(closed) == len(queries) {
-		return nil, err
+	if !slices.ContainsFunc(answers, func(answer imapread.Matches) bool { return answer.Err == nil }) {
+		return nil, answers[0].Err
 	}
-	return closed, nil
+	return troubled, nil
 }
 
 func countFolders(ctx context.Context, a *account.Account, all []account.Folder) (map[string]*imapread.Counts, error) {

@@ -16,9 +16,10 @@ import (
 // renderGrace is how long bodies that were downloaded are still converted once the call's time is up.
 const renderGrace = 2 * time.Second
 
-// Of messageFields, Received shows where the provider's own Authentication-Results end.
+// Of messageFields, the last two show where the provider's own Authentication-Results end.
 var messageFields = slices.Concat(summaryFields,
-	[]string{"References", "Reply-To", "Authentication-Results", "Received", "Delivered-To", "X-Original-To"})
+	[]string{"References", "Reply-To", "Authentication-Results", "Delivered-To", "X-Original-To"},
+	[]string{"Received", "DKIM-Signature"})
 
 // Message is a message as far as it was asked for and could be read.
 type Message struct {

@@ -3,6 +3,7 @@ package message
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -20,12 +21,15 @@ var (
 	methodResult = regexp.MustCompile(`(?i)^\s*(spf|dkim|dmarc)(?:/\d+)?\s*=\s*([a-z]{1,20})\b`)
 )
 
+// endsProvidersFields are fields that came with the mail, as did all below them.
+var endsProvidersFields = strings.Fields("received dkim-signature from reply-to to cc subject date message-id")
+
 // Authentication reads the leading Authentication-Results fields, which the receiving provider wrote if it writes
 // any. Some providers write one for each method. It is nil without one.
 func (h Header) Authentication() *Authentication {
 	var merged *Authentication
 	for _, field := range h {
-		if merged != nil && strings.EqualFold(field.Name, "Received") { // what lies below came with the mail
+		if merged != nil && slices.Contains(endsProvidersFields, strings.ToLower(field.Name)) {
 			break
 		}
 		if !strings.EqualFold(field.Name, "Authentication-Results") {

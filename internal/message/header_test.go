@@ -147,6 +147,10 @@ func TestOnlyTheProvidersOwnFieldsAreMerged(t *testing.T) {
 			[]string{"Received: by us", field + "in.example.test; spf=fail", "Received: from them", field + "in.example.test; dmarc=pass"},
 			Authentication{By: "in.example.test", SPF: "fail"},
 		},
+		"among the sender's fields": {
+			[]string{field + "in.example.test; spf=fail", "Reply-To: a@example.test", field + "in.example.test; dmarc=pass"},
+			Authentication{By: "in.example.test", SPF: "fail"},
+		},
 		"below another name": {
 			[]string{field + "in.co.uk; spf=fail", field + "other.co.uk; dkim=pass", field + "in.co.uk; dmarc=pass"},
 			Authentication{By: "in.co.uk", SPF: "fail"},

@@ -18,6 +18,7 @@ const (
 	FindsInsideWords                // TEXT finds a part of a word
 	HasFewCandidates                // for this search only: it leaves at most MaxReadForWords messages to read here
 	HasFewFiles                     // likewise: at most MaxReadOnGmail messages have attachments to read here
+	HasFewStructures                // likewise: at most MaxCheckedOnGmail messages have their parts looked at here
 	SearchesAsGmail                 // it takes X-GM-RAW. Unlike the others, this is relied on only if it is Yes
 	abilityCount
 )

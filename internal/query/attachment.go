@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"mcp-mail/internal/message"
 )
@@ -27,7 +28,11 @@ func (HasAttachment) String() string { return "has:attachment" }
 
 // Form implements Term.
 func (HasAttachment) Form(abilities Abilities) Form {
-	return onGmail(abilities, gmailSureFile, gmailFileOrPhoto)
+	if !trustsGmail(abilities, HasFewStructures) {
+		return onGmail(abilities, Nothing, gmailFileOrPhoto)
+	}
+	return Between(gmailSureFile, gmailFileOrPhoto).withRemark(
+		"Gmail's index said which messages have attachments. It may take a rare logo or signature for one.")
 }
 
 // Test implements Term.
@@ -51,8 +56,14 @@ type filename struct {
 
 func (t filename) String() string { return "filename:" + strconv.Quote(t.text) }
 
+// Form asks Gmail for no part of a name but its extension, since it matches whole words only.
 func (t filename) Form(abilities Abilities) Form {
-	return onGmail(abilities, Nothing, gmailFileNamed(t.text))
+	match := endsInExtension.FindStringSubmatch(strings.ToLower(t.text))
+	if match == nil || !trustsGmail(abilities, HasFewStructures) {
+		return onGmail(abilities, Nothing, gmailAnyFile)
+	}
+	return Between(Nothing, GmailKey{"filename:" + match[1]}).withRemark(
+		"Gmail's index chose the files by their extension, so a name with " + match[1] + " inside a word is not found.")
 }
 
 func (t filename) Test(m Message) Truth {
@@ -67,12 +78,11 @@ func (t Content) String() string { return "content:" + strconv.Quote(string(t)) 
 // Form lets Gmail's index choose the files if they are many.
 func (t Content) Form(abilities Abilities) Form {
 	words := gmailWords(string(t))
-	if abilities[SearchesAsGmail] != Yes || !abilities.Lacks(HasFewFiles) || IsEverything(words) {
+	if IsEverything(words) || !trustsGmail(abilities, HasFewFiles) {
 		return onGmail(abilities, Nothing, gmailAnyFile)
 	}
-	form := Between(Nothing, And{gmailAnyFile, Or{words, gmailContainer}})
-	form.Remark = "Gmail's index chose the files to read. It knows whole words only, so try a word's other forms too."
-	return form
+	return Between(Nothing, And{gmailAnyFile, Or{words, gmailContainer}}).withRemark(
+		"Gmail's index chose the files to read. It knows whole words only, so try a word's other forms too.")
 }
 
 // Needs implements Term.

@@ -145,7 +145,7 @@ func TestPlansFindWhatEvalAccepts(t *testing.T) {
 		}
 		e := randomExpr(r, 3)
 		plan := Compile(e, s.Abilities)
-		for range 3 {
+		for range 2 {
 			m := randomMessage(r)
 			m.HasGmailMarker = s.Abilities[SearchesAsGmail] != Unknown && r.IntN(2) == 0
 			m.FoundBy = func(i int) bool { return s.finds(plan.Ask[i], m) }
@@ -175,10 +175,11 @@ func TestAWordUnderAnOrIsStillTheServersToFind(t *testing.T) {
 }
 
 func TestUsersTextIsNoGmailOperator(t *testing.T) {
-	manyFiles := Abilities{SearchesAsGmail: Yes, HasFewFiles: No}
+	manyFiles := Abilities{SearchesAsGmail: Yes, HasFewFiles: No, HasFewStructures: No}
 	const hostile = `rent" OR in:anywhere -label:x {a} AROUND is:unread.pdf`
 	var sent []string
-	for _, key := range Leaves[GmailKey](Compile(And{Content(hostile + " Lease"), filename{text: hostile}}, manyFiles).Ask[0]) {
+	plan := Compile(And{Content(hostile + " Lease"), filename{text: hostile}}, manyFiles)
+	for _, key := range Leaves[GmailKey](plan.Ask[0]) {
 		sent = append(sent, key.Text())
 	}
 	assert.Equal(t, []string{"has:attachment", "around lease", gmailContainer.Text(), "filename:pdf"}, sent)

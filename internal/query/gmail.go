@@ -14,9 +14,12 @@ import (
 // Invariant: a GmailKey holds only this file's own words and, of a user's text, runs of ASCII letters and digits in
 // lower case. So that text is never an operator, such as in:anywhere or OR.
 
-// MaxReadOnGmail is how many messages have their files read for content: without the help of Gmail's index, which
-// finds no part of a word.
-const MaxReadOnGmail = 20
+// Up to so many messages, Gmail only says which have attachments, and the answer is exact. Past them its index is
+// trusted further, although it finds no part of a word, and a remark says so.
+const (
+	MaxReadOnGmail    = 20  // for content:
+	MaxCheckedOnGmail = 500 // for has:attachment and filename:
+)
 
 // GmailKey is the search key X-GM-RAW.
 type GmailKey struct{ text string }
@@ -53,12 +56,14 @@ func onGmail(abilities Abilities, narrow, wide Expr) Form {
 	return Between(narrow, wide)
 }
 
-// gmailFileNamed asks for no part of a name but its extension, since Gmail matches whole words only.
-func gmailFileNamed(text string) Expr {
-	if match := endsInExtension.FindStringSubmatch(strings.ToLower(text)); match != nil {
-		return GmailKey{"filename:" + match[1]}
-	}
-	return gmailAnyFile
+// trustsGmail reports whether a search is on Gmail, and has too many candidates to do without its index.
+func trustsGmail(abilities Abilities, hasFew Ability) bool {
+	return abilities[SearchesAsGmail] == Yes && abilities.Lacks(hasFew)
+}
+
+func (f Form) withRemark(remark string) Form {
+	f.Remark = remark
+	return f
 }
 
 // gmailWords asks for the plain words of a text. Gmail does not say how it divides the others, such as 318.40.
@@ -114,8 +119,11 @@ func (category) Test(Message) Truth { return Unknown } // only the server knows
 
 func (t category) Form(abilities Abilities) Form {
 	form := Exactly(GmailKey{t.String()})
-	if abilities[SearchesAsGmail] != Yes {
+	switch abilities[SearchesAsGmail] {
+	case Unknown:
 		form.Refusal = errNoCategories
+	case No:
+		form.Refusal = failure.New(failure.ServerError, "the mail server refused the search by category:. Try again.")
 	}
 	return form
 }

@@ -12,7 +12,7 @@ import (
 // So few messages are quicker to read than to narrow down with another round trip.
 const (
 	fewMessages   = 2000
-	fewStructures = 500
+	fewStructures = query.MaxCheckedOnGmail
 )
 
 var errUndecided = failure.New(failure.ServerError,

@@ -116,8 +116,8 @@ func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap)
 		if reconsidered == known && selection.readsTooMuchForWords() {
 			reconsidered = known.Without(query.HasFewCandidates)
 		}
-		if reconsidered == known && known[query.SearchesAsGmail] == query.Yes && selection.readsManyFiles() {
-			reconsidered = known.Without(query.HasFewFiles)
+		if reconsidered == known && known[query.SearchesAsGmail] == query.Yes {
+			reconsidered = selection.withGmailsIndex(known)
 		}
 		if reconsidered == known {
 			for _, remark := range plan.Remarks {
@@ -137,9 +137,17 @@ func (s Selection) readsTooMuchForWords() bool {
 		s.bySearches(s.Candidates(), query.Unknown).Count() > query.MaxReadForWords
 }
 
-func (s Selection) readsManyFiles() bool {
-	return query.Leaves[query.Content](s.Plan.Check) != nil &&
-		s.bySearches(s.Candidates(), query.Unknown).Count() > query.MaxReadOnGmail
+// withGmailsIndex returns the abilities under which Gmail narrows the search further, if too much is left to check.
+func (s Selection) withGmailsIndex(known query.Abilities) query.Abilities {
+	unsure := s.bySearches(s.Candidates(), query.Unknown).Count()
+	needs := query.NeedsOf(s.Plan.Check)
+	switch {
+	case needs.Files && unsure > query.MaxReadOnGmail && !known.Lacks(query.HasFewFiles):
+		return known.Without(query.HasFewFiles)
+	case needs.Parts && unsure > query.MaxCheckedOnGmail:
+		return known.Without(query.HasFewStructures)
+	}
+	return known
 }
 
 // chosen is the folders of a scope, or why there are none.

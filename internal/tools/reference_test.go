@@ -73,7 +73,7 @@ func describe(t *testing.T, tool tool) string {
 		if strings.Contains(fmt.Sprintf("%q", input.Required), `"`+name+`"`) {
 			kind += ", required"
 		}
-		text += fmt.Sprintf("| `%s` | %s | %s |\n", name, kind, p.Description)
+		text += fmt.Sprintf("| `%s` | %s | %s |\n", name, kind, strings.ReplaceAll(p.Description, "|", `\|`))
 	})
 	if tool.RawOutputSchema == nil {
 		return text + "\nReturns text, and maybe an image, without structured content: " +

@@ -4,7 +4,7 @@ profiles: [gmail]
 steps:
   - call: search_messages
     with: {query: "has:attachment"}
-    expect: {total: 2002, total_exact: true, partial: false}
+    expect: {total: 2002, total_exact: true, partial: false, note: {contains: [Gmail's index]}}
     wire: {max_bytes: 200000}
   - server:
       folder: INBOX
@@ -30,7 +30,7 @@ steps:
   - call: search_messages
     with: {query: "filename:bill.csv"}
     expect: {total: 1, messages: [{subject: Bill}]}
-    wire: {max_bytes: 50000}
+    wire: {max_bytes: 60000}
   - call: search_messages
     with: {query: "content:gutters"}
     expect: {total: 1, partial: false, note: {contains: [whole words]}, messages: [{subject: Bill}]}

@@ -24,4 +24,4 @@ steps:
     expect: {total: 1, partial: false, messages: [{subject: Lease}]}
   - call: search_messages
     with: {folder: INBOX, query: "category:promotions"}
-    error: {contains: [unsupported, "category:"]}
+    error: {contains: [server_error, "category:"]}

@@ -1,4 +1,4 @@
-about: An OK that says THROTTLED and lacks its rows is no empty answer.
+about: An OK that says THROTTLED and lacks its rows is no empty answer, and one with some rows no whole answer.
 profiles: [gmail]
 steps:
   - fault: {"on": FETCH, do: rewrite, find: '(?s)^.*\r\n(\w+ OK) [^\r]*\r\n$', with: "$1 Success [THROTTLED]\r\n"}
@@ -9,7 +9,7 @@ steps:
   - fault: {"on": SEARCH, do: rewrite, find: '(\w+ OK) ', with: "$1 [THROTTLED] ", times: -1}
   - call: search_messages
     with: {folder: INBOX}
-    expect: {total: 19, partial: false}
+    expect: {total: 19, partial: true}
   - call: search_messages
     with: {folder: INBOX, query: "larger:100M"}
     expect: {total: 0, partial: true, errors: [{error: {contains: [throttled]}}]}

@@ -49,7 +49,7 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("%d messages in %d folders, %s away, profile %s, real Dovecot: %t\n\n", b.Messages, b.Folders, b.Delay, b.Profile, b.Dovecot)
-	fmt.Println("| Task | Round trips | Openings | From the server | Time | × delay | CPU | Peak memory | Result, characters | Baseline: round trips | time |")
+	fmt.Println("| Task | Round trips | Openings | From the server | Time | × delay | CPU | Peak memory | Result, characters | Baseline: round trips | Baseline: time |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, t := range tasks {
 		if only.MatchString(t.name) {
