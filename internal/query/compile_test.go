@@ -138,14 +138,14 @@ func (s server) findsIn(field, text string, m Message) bool {
 func TestPlansFindWhatEvalAccepts(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	checked := 0
-	for flaws := range 1 << abilityCount {
+	for range 4000 {
 		s := server{t: t}
 		for ability := range abilityCount {
-			s.Abilities[ability] = []Truth{pick(r, Unknown, Yes), No}[flaws>>ability&1]
+			s.Abilities[ability] = pick(r, Unknown, Yes, No, No)
 		}
 		e := randomExpr(r, 3)
 		plan := Compile(e, s.Abilities)
-		for range 2 {
+		for range 5 {
 			m := randomMessage(r)
 			m.HasGmailMarker = s.Abilities[SearchesAsGmail] != Unknown && r.IntN(2) == 0
 			m.FoundBy = func(i int) bool { return s.finds(plan.Ask[i], m) }
