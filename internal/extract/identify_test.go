@@ -49,6 +49,8 @@ func TestLongTextIsCutBetweenCharacters(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	lockedZIP := zipped(t, "a", "b")
+	lockedZIP.Data[bytes.Index(lockedZIP.Data, []byte("PK\x01\x02"))+8] |= 1
 	understated := wordFile(t, "")
 	understated.Data[bytes.Index(understated.Data, []byte("PK\x01\x02"))+24] = 10
 	for name, c := range map[string]struct {
@@ -58,6 +60,7 @@ func TestRefusals(t *testing.T) {
 	}{
 		"locked Office":    {attachment(t, "locked.xlsx"), failure.Unsupported, "password-protected"},
 		"locked ODT":       {attachment(t, "locked.odt"), failure.Unsupported, "password-protected"},
+		"locked ZIP":       {lockedZIP, failure.Unsupported, "password-protected"},
 		"cut ZIP":          {attachment(t, "cut.docx"), failure.Unsupported, "damaged"},
 		"cut image":        {format.File{Data: attachment(t, "logo.png").Data[:60]}, failure.Unsupported, "damaged"},
 		"cut sheet":        {excelFile(t, "<worksheet><sheetData><row><c><v>1</v></c></row><sender"), failure.Unsupported, "damaged"},
