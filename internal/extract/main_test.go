@@ -92,7 +92,7 @@ func attachment(t testing.TB, name string) format.File {
 		_, root := message.Parse(raw, false)
 		for _, part := range root.Attachments() {
 			if part.Filename == name {
-				return format.File{Data: part.Bytes(), Name: name, ContentType: part.Type, Charset: part.Charset()}
+				return format.FileOf(part)
 			}
 		}
 	}

@@ -46,13 +46,22 @@ func (s *session) visible(name string) (Folder, bool) {
 	return folder, exists && folder.Selectable()
 }
 
-func (s *session) Select(name string, options *imap.SelectOptions) (*imap.SelectData, error) {
+// readable is visible, with the refusal that a client gets.
+func (s *session) readable(name string) (Folder, error) {
 	folder, exists := s.visible(name)
-	if !exists {
-		return nil, errNoFolder
+	switch {
+	case !exists:
+		return Folder{}, errNoFolder
+	case folder.Forbidden:
+		return Folder{}, errForbidden
 	}
-	if folder.Forbidden {
-		return nil, errForbidden
+	return folder, nil
+}
+
+func (s *session) Select(name string, options *imap.SelectOptions) (*imap.SelectData, error) {
+	folder, err := s.readable(name)
+	if err != nil {
+		return nil, err
 	}
 	s.view, s.readOnly, s.hasOpened = folder, options.ReadOnly, true
 	return &imap.SelectData{
@@ -82,12 +91,9 @@ func (s *session) List(w *imapserver.ListWriter, ref string, patterns []string, 
 }
 
 func (s *session) Status(name string, _ *imap.StatusOptions) (*imap.StatusData, error) {
-	folder, exists := s.visible(name)
-	if !exists {
-		return nil, errNoFolder
-	}
-	if folder.Forbidden {
-		return nil, errForbidden
+	folder, err := s.readable(name)
+	if err != nil {
+		return nil, err
 	}
 	total, unseen := uint32(len(folder.Messages)), uint32(0)
 	for _, m := range folder.Messages {

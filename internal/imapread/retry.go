@@ -98,10 +98,10 @@ func decide(what setback, used spent) (remedy, spent) {
 
 // attempt is one sending of some jobs, and how it ended.
 type attempt struct {
-	jobs            []*job
-	depth           int
-	suspect         *command // where the server last hung up
-	hasSecondChance bool     // a refusal that may pass has not been tried again yet
+	jobs    []*job
+	depth   int
+	suspect *command // where the server last hung up
+	used    spent
 
 	connErr   error // why the connection ended, or why none could be made
 	connected bool
@@ -110,8 +110,7 @@ type attempt struct {
 
 // run carries out jobs, and leaves in each what became of it.
 func (r *Reader) run(ctx context.Context, jobs []*job) {
-	a := attempt{jobs: jobs, depth: r.settings.PipelineDepth}
-	used := spent{hangUps: r.hangUps}
+	a := attempt{jobs: jobs, depth: r.settings.PipelineDepth, used: spent{hangUps: r.hangUps}}
 	r.silence = 0
 	for len(a.jobs) > 0 {
 		if err := r.waitOutThrottle(ctx); err != nil {
@@ -122,7 +121,6 @@ func (r *Reader) run(ctx context.Context, jobs []*job) {
 		if r.liftWindow(ctx, a) {
 			continue
 		}
-		a.hasSecondChance = !used.secondChance
 		wasAnswering := a.jobs[0].opened() || !a.jobs[0].isLost()
 		a.jobs = a.unfinished()
 		if len(a.jobs) == 0 {
@@ -130,8 +128,8 @@ func (r *Reader) run(ctx context.Context, jobs []*job) {
 		}
 		what, cause := r.diagnose(ctx, a, wasAnswering)
 		var next remedy
-		next, used = decide(what, used)
-		r.hangUps = used.hangUps
+		next, a.used = decide(what, a.used)
+		r.hangUps = a.used.hangUps
 		a.apply(next, cause)
 		if next == pauseAndReconnect {
 			r.hangUp()
@@ -178,7 +176,7 @@ func (a attempt) unfinished() (jobs []*job) {
 		if a.connected && j.isLost() {
 			j.dropOptional()
 		}
-		mayPass := a.hasSecondChance && (j.mayOpenLater() || j.refusal(saysNotConnected) != nil)
+		mayPass := !a.used.secondChance && (j.mayOpenLater() || j.refusal(saysNotConnected) != nil)
 		if !a.connected || j.isLost() || j.refusal(isThrottle) != nil || mayPass {
 			jobs = append(jobs, j)
 		}
@@ -195,7 +193,7 @@ func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (se
 	isHangUp := isBye(a.connErr) && wasAnswering
 	isAtSuspect := a.depth == 1 && a.suspect == a.jobs[0].firstLost()
 	switch {
-	case noMailbox != nil && a.hasSecondChance:
+	case noMailbox != nil && !a.used.secondChance:
 		return notConnected, noMailbox
 	case !a.connected && throttle == nil:
 		return noConnection, a.connErr
@@ -203,7 +201,7 @@ func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (se
 		return outOfTime, ctx.Err()
 	case throttle != nil:
 		return throttled, r.throttledError()
-	case a.connErr == nil && a.hasSecondChance:
+	case a.connErr == nil && !a.used.secondChance:
 		return didNotOpen, nil
 	case errors.Is(a.connErr, wire.ErrRefused):
 		return guardRefused, a.connErr

@@ -54,8 +54,10 @@ func previewOf(row imapread.Row, beginning account.Beginning, enclosed enclosure
 	body := root.Body()
 	text, _ := row.Header.StripQuotes(body.Markdown)
 	text = undecorated(cmp.Or(text, enclosed.Markdown))
-	if whole := undecorated(body.Markdown); firstMatch(text, words) < 0 && firstMatch(whole, words) >= 0 {
-		text = whole // the match is in a quote or the signature
+	if len(words) > 0 && firstMatch(text, words) < 0 {
+		if whole := undecorated(body.Markdown); firstMatch(whole, words) >= 0 {
+			text = whole // the match is in a quote or the signature
+		}
 	}
 	preview.Text = excerpt(text, words)
 	if preview.Text == "" && body.Shortened || fullest.Cut && fullest.IsMultipart() {

@@ -114,8 +114,10 @@ func (p *Part) Body() Body { return p.BodyAs(BestVersion) }
 func (p *Part) BodyAs(wanted Version) Body {
 	r := p.bodyReader(wanted)
 	body := r.render(r.top)
-	if parts := r.parts(r.top); wanted != BestVersion && len(parts) > 0 {
-		body.LacksVersion = !slices.ContainsFunc(parts, func(part *Part) bool { return part.Type == "text/"+string(wanted) })
+	if wanted != BestVersion {
+		parts := r.parts(r.top)
+		isWanted := func(part *Part) bool { return part.Type == "text/"+string(wanted) }
+		body.LacksVersion = len(parts) > 0 && !slices.ContainsFunc(parts, isWanted)
 	}
 	body.Shortened = body.Shortened || slices.ContainsFunc(p.Walk(), func(part *Part) bool { return part.IsMultipart() && part.Cut })
 	body.Encrypted = strings.Contains("\n"+body.Markdown, "\n-----BEGIN PGP MESSAGE-----") || slices.ContainsFunc(p.Walk(), func(part *Part) bool {
@@ -164,9 +166,8 @@ func (r bodyReader) renderAll(parts []*Part) (all Body) {
 }
 
 func (p *Part) renderText() (body Body) {
-	data := p.Bytes()
-	source := DecodeText(data, p.Charset())
-	body.Assumed = Assumed(data, p.Charset())
+	source, assumed := Decode(p.Bytes(), p.Charset())
+	body.Assumed = assumed
 	if p.Cut {
 		source = strings.TrimRight(source, "\uFFFD")
 	}

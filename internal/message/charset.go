@@ -1,7 +1,6 @@
 package message
 
 import (
-	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -17,23 +16,12 @@ func IsCharset(label string) bool {
 // undecodable is the library's name for the character sets that it knows but cannot read, such as ISO-2022-KR.
 const undecodable = "replacement"
 
-// Assumed returns the character set that DecodeText reads some bytes in, if it has to guess. UTF-8 without a label
-// is no guess.
-func Assumed(data []byte, label string) string {
-	label = usableLabel(label)
-	if len(data) == 0 || label == "" && utf8.Valid(data) {
-		return ""
-	}
-	if _, name, isCertain := encodingOf(data, label); !isCertain {
-		return name
-	}
-	return ""
-}
-
 // Assumed returns the character set that was guessed for raw bytes in the header, if any.
 func (h Header) Assumed() (name string) {
 	for _, field := range h {
-		name = cmp.Or(name, Assumed([]byte(field.Value), ""))
+		if name == "" && !utf8.ValidString(field.Value) {
+			_, name = Decode([]byte(field.Value), "")
+		}
 	}
 	return name
 }

@@ -13,9 +13,20 @@ import (
 
 // DecodeText turns bytes into text. The library settles a missing or unknown label.
 func DecodeText(data []byte, label string) string {
-	encoding, _, _ := encodingOf(data, usableLabel(label))
-	text, _ := encoding.NewDecoder().Bytes(data) // these decoders replace what they cannot read
-	return strings.TrimPrefix(strings.ToValidUTF8(string(text), "\uFFFD"), "\uFEFF")
+	text, _ := Decode(data, label)
+	return text
+}
+
+// Decode is DecodeText that also names the character set, if it had to guess one. UTF-8 without a label is no guess.
+func Decode(data []byte, label string) (text, assumed string) {
+	label = usableLabel(label)
+	encoding, name, isCertain := encodingOf(data, label)
+	decoded, _ := encoding.NewDecoder().Bytes(data) // these decoders replace what they cannot read
+	text = strings.TrimPrefix(strings.ToValidUTF8(string(decoded), "\uFFFD"), "\uFEFF")
+	if isCertain || len(data) == 0 || label == "" && utf8.Valid(data) {
+		return text, ""
+	}
+	return text, name
 }
 
 // usableLabel takes us-ascii for no label, since servers report it for mail that has none.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // MaxLogoBytes is the most that an embedded picture has while it counts as decoration and not as a pasted photo.
@@ -63,10 +64,12 @@ func (p *Part) Enclosure() *Part {
 		return nil
 	}
 	const blank = 8 // bytes of line ends
-	hasText := slices.ContainsFunc(p.BodyParts(), func(part *Part) bool { return part.Size > blank })
+	hasText := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(p.BodyParts(), func(part *Part) bool { return part.Size > blank })
+	})
 	for _, part := range p.Attachments() {
 		isWinmail := strings.HasSuffix(part.Type, "ms-tnef") || strings.EqualFold(part.Filename, "winmail.dat")
-		if part.IsCalendar() && part.Size <= MaxCalendarBytes || isWinmail && !hasText {
+		if part.IsCalendar() && part.Size <= MaxCalendarBytes || isWinmail && !hasText() {
 			return part
 		}
 	}

@@ -11,8 +11,8 @@ import (
 
 // Gmail takes the syntax of its web search over IMAP, and has an index of attachments.
 //
-// Invariant: a GmailKey holds only this file's own words and, of a user's text, runs of ASCII letters and digits in
-// lower case. So that text is never an operator, such as in:anywhere or OR.
+// Invariant: a GmailKey holds only this package's own words and, of a user's text, runs of ASCII letters and digits
+// in lower case. So that text is never an operator, such as in:anywhere or OR.
 
 // Up to so many messages, Gmail only says which have attachments, and the answer is exact. Past them its index is
 // trusted further, although it finds no part of a word, and a remark says so.

@@ -75,7 +75,7 @@ func Converse(ctx context.Context, run *Run, listing Listing) (Conversations, []
 		}
 		return in.UIDs
 	})
-	g.Folders = found.Matches.Map(func(InFolder) []uint32 { return nil })
+	g.Folders = found.Matches.withoutMessages()
 	if found.Matches.Count() == 0 {
 		return g.Conversations, gaps
 	}
@@ -292,20 +292,14 @@ func (g *gathering) follow(ctx context.Context, ids []string, hits Set, oldest t
 
 // findsThreads reports whether the server has shown that it finds mail by the ids of its parents.
 func findsThreads(ctx context.Context, run *Run, sample Set) bool {
-	server := run.Account.Server
-	const id = "replies"
-	_, hasRun := server.Fruitless(id)
-	if server.Abilities()[query.FindsReplies] == query.Unknown && !hasRun {
-		ctx, cancel := run.Step(ctx)
-		defer cancel()
+	tryOnce(ctx, run, query.FindsReplies, func(ctx context.Context) testimony {
 		heard := tryWitnesses(ctx, run, sample, parentID)
 		if heard.isFruitless() {
 			heard = tryWitnesses(ctx, run, sentSample(ctx, run), parentID)
 		}
-		heard.record(server, query.FindsReplies)
-		server.NoteFruitless(id, account.Extent{})
-	}
-	return server.Abilities()[query.FindsReplies] == query.Yes
+		return heard
+	})
+	return run.Account.Server.Abilities()[query.FindsReplies] == query.Yes
 }
 
 // sentSample returns the latest sent mail, which is the likeliest to hold replies.

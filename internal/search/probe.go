@@ -217,16 +217,24 @@ func failsToDecode(ctx context.Context, run *Run, a answers, sample func() Set) 
 	return heard.found == 0 && heard.missed > 0
 }
 
-// matchesWholeWords reports whether the server is known to miss a part of a word. It tries a folder's mail once.
-func matchesWholeWords(ctx context.Context, run *Run, folder account.Folder) bool {
+// tryOnce tests an ability that is not known. Whatever is heard, the test is not repeated for a while.
+func tryOnce(ctx context.Context, run *Run, ability query.Ability, try func(context.Context) testimony) {
+	server := run.Account.Server
+	id := fmt.Sprint("once ", ability)
+	if _, hasRun := server.Fruitless(id); hasRun || server.Abilities()[ability] != query.Unknown {
+		return
+	}
 	ctx, cancel := run.Step(ctx)
 	defer cancel()
-	server := run.Account.Server
-	const id = "inside words"
-	_, hasRun := server.Fruitless(id)
-	if server.Abilities()[query.FindsInsideWords] == query.Unknown && !hasRun {
-		tryWitnesses(ctx, run, sampleOf(ctx, run, folder), partOfWord).record(server, query.FindsInsideWords)
-		server.NoteFruitless(id, account.Extent{})
-	}
-	return server.Abilities().Lacks(query.FindsInsideWords) && !server.Abilities().Lacks(query.FindsText)
+	try(ctx).record(server, ability)
+	server.NoteFruitless(id, account.Extent{})
+}
+
+// matchesWholeWords reports whether the server is known to miss a part of a word. It tries a folder's mail once.
+func matchesWholeWords(ctx context.Context, run *Run, folder account.Folder) bool {
+	tryOnce(ctx, run, query.FindsInsideWords, func(ctx context.Context) testimony {
+		return tryWitnesses(ctx, run, sampleOf(ctx, run, folder), partOfWord)
+	})
+	known := run.Account.Server.Abilities()
+	return known.Lacks(query.FindsInsideWords) && !known.Lacks(query.FindsText)
 }

@@ -55,6 +55,9 @@ func (s Set) Map(choose func(InFolder) []uint32) Set {
 	return mapped
 }
 
+// withoutMessages returns a set of the same folders that is empty.
+func (s Set) withoutMessages() Set { return s.Map(func(InFolder) []uint32 { return nil }) }
+
 // Where returns the messages that pass a test.
 func (s Set) Where(passes func(folder string, uid uint32) bool) Set {
 	return s.Map(func(in InFolder) []uint32 {

@@ -252,7 +252,7 @@ func readLinks(ctx context.Context, run *Run, trail Trail, wanted Set) (Trail, [
 	rows, gaps := scan(ctx, run, wanted, scanning{name: "link", items: linkItems, whenCut: ThreadCut}, linkOf)
 
 	links := slices.AppendSeq(slices.Clone(trail.Links), rows.of(wanted))
-	folders := wanted.Less(gaps).Map(func(InFolder) []uint32 { return nil })
+	folders := wanted.Less(gaps).withoutMessages()
 	links = slices.DeleteFunc(links, func(link thread.Link) bool { return !folders.has(link.Folder) })
 	return Trail{Folders: folders, Links: links}, gaps
 }

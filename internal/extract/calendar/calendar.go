@@ -50,10 +50,11 @@ func writeCalendar(text string, out *format.Output) error {
 		}
 	}
 	zones := newZones(calendar)
-	if events := calendar.Events(); len(events) > 0 && out.Event == nil {
+	events := calendar.Events()
+	if len(events) > 0 && out.Event == nil {
 		out.Event = mainEvent(method, events, zones)
 	}
-	for _, event := range calendar.Events() {
+	for _, event := range events {
 		writeEntry(cmp.Or(calendarMethods[method], "Event"), &event.ComponentBase, zones, out)
 	}
 	for _, task := range calendar.Todos() {

@@ -73,9 +73,9 @@ func (o *Output) AddFile(name string, size int, open func() (File, error)) {
 
 // Decode turns bytes into text, by the character set that the caller chose or else by their label.
 func (o *Output) Decode(data []byte, label string) string {
-	label = cmp.Or(o.Charset, label)
-	o.Assumed = cmp.Or(o.Assumed, message.Assumed(data, label))
-	return message.DecodeText(data, label)
+	text, assumed := message.Decode(data, cmp.Or(o.Charset, label))
+	o.Assumed = cmp.Or(o.Assumed, assumed)
+	return text
 }
 
 // IsEmpty reports whether no text has been written.

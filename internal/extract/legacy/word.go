@@ -41,16 +41,12 @@ func ReadWord(streams binfile.Streams, out *format.Output) error {
 	w.read(0, file.storyLength(storyMain), out)
 
 	out.EndList()
-	isWritten := map[string]bool{} // sections repeat their header
+	written := format.NewNotes(out)
 	for _, n := range notes {
 		if _, isUnseen := w.cited[n.reference]; isUnseen && n.reference >= 0 { // its reference is hidden or deleted
 			continue
 		}
-		text := out.Flatten(func(aside *format.Output) { w.read(n.start, n.end, aside) })
-		if !isWritten[n.label+text] {
-			isWritten[n.label+text] = true
-			out.Field(strings.ToUpper(n.label[:1])+n.label[1:], text)
-		}
+		written.Write(n.label, out.Flatten(func(aside *format.Output) { w.read(n.start, n.end, aside) }))
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (d *docx) appendCited(a *archive, links relationships, out *format.Output) 
 			notes[kind+content.get("id")] = note{content, partLinks}
 		}
 	}
-	seen := map[string]bool{} // sections repeat their header
+	written := format.NewNotes(out)
 	for _, cited := range d.cited {
 		found, label := notes[cited.kind+cited.id], cited.label
 		if cited.kind == "header" || cited.kind == "footer" {
@@ -42,9 +42,6 @@ func (d *docx) appendCited(a *archive, links relationships, out *format.Output) 
 			label = format.ByAuthor(label, found.content.get("author"))
 		}
 		d.links = found.links
-		if text := out.Flatten(func(inner *format.Output) { d.block(found.content, inner) }); !seen[label+text] {
-			seen[label+text] = true
-			out.Field(strings.ToUpper(label[:1])+label[1:], text)
-		}
+		written.Write(label, out.Flatten(func(inner *format.Output) { d.block(found.content, inner) }))
 	}
 }

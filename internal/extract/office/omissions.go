@@ -24,9 +24,3 @@ func (o Omissions) Report(out *format.Output) {
 		out.Remark("Formulas shown as empty, since the file does not hold their results: %d.", o.Uncalculated)
 	}
 }
-
-// Area is a range of cells. Rows and columns count from 1.
-type Area struct{ Top, Left, Bottom, Right int }
-
-// HasRow reports whether the area reaches into a row.
-func (a Area) HasRow(row int) bool { return row >= a.Top && row <= a.Bottom }

@@ -16,7 +16,7 @@ type sheet struct {
 	looks    looks
 
 	hiddenColumns map[int]bool
-	filters       []Area
+	filters       []area
 	targets       map[cell]string // of links
 	longNumbers   map[cell]string
 	marked        map[cell]string // texts with struck or raised parts
@@ -45,15 +45,15 @@ func (s *sheet) survey() {
 			at = cell{row: n.number("r", at.row+1)}
 		case "c":
 			at.column++
-			if named := areaOf(n.get("r")); named.Left > 0 {
-				at.column = named.Left
+			if named := areaOf(n.get("r")); named.left > 0 {
+				at.column = named.left
 			}
 			s.surveyCell(n, at)
 		case "autoFilter":
 			s.addFilter(n)
 		case "hyperlink":
 			first := areaOf(n.get("ref"))
-			s.targets[cell{first.Top, first.Left}] = s.links[n.get("r:id")].target
+			s.targets[cell{first.top, first.left}] = s.links[n.get("r:id")].target
 		case "oleObject":
 			s.hasObjects = true
 		}
@@ -87,13 +87,18 @@ func (s *sheet) addFilter(filter *node) {
 	}
 }
 
+// area is a range of cells. Rows and columns count from 1.
+type area struct{ top, left, bottom, right int }
+
+func (a area) hasRow(row int) bool { return row >= a.top && row <= a.bottom }
+
 // areaOf reads "B2" or "B2:D9". A corner that it cannot read is not positive.
-func areaOf(reference string) (area Area) {
+func areaOf(reference string) (corners area) {
 	first, last, isRange := strings.Cut(reference, ":")
 	if !isRange {
 		last = first
 	}
-	area.Left, area.Top, _ = excelize.CellNameToCoordinates(first)
-	area.Right, area.Bottom, _ = excelize.CellNameToCoordinates(last)
-	return area
+	corners.left, corners.top, _ = excelize.CellNameToCoordinates(first)
+	corners.right, corners.bottom, _ = excelize.CellNameToCoordinates(last)
+	return corners
 }

@@ -106,7 +106,7 @@ func (s *sheet) writeCells(book *excelize.File, out *format.Output) error {
 		if err != nil {
 			return errors.Join(err, rows.Close())
 		}
-		if isHidden && slices.ContainsFunc(s.filters, func(filter Area) bool { return filter.HasRow(row) }) {
+		if isHidden && slices.ContainsFunc(s.filters, func(filter area) bool { return filter.hasRow(row) }) {
 			isHidden = false
 			s.omissions.FilteredRows++
 		}

@@ -123,7 +123,7 @@ func (r *reader) enterCitedNote(kind string) {
 	r.cited[kind]++
 	label := kind + " " + strconv.Itoa(r.cited[kind])
 	r.flow.Add("["+label+"]", format.Look{})
-	r.enterNote(strings.ToUpper(label[:1]) + label[1:])
+	r.enterNote(label)
 }
 
 func (r *reader) enterNote(label string) {
@@ -137,11 +137,8 @@ func (r *reader) enterNote(label string) {
 
 func (r *reader) writeNotes() {
 	r.out.EndList()
-	isWritten := map[note]bool{} // sections repeat their header
+	written := format.NewNotes(r.out)
 	for _, n := range r.notes {
-		if !isWritten[n] {
-			isWritten[n] = true
-			r.out.Field(n.label, n.text)
-		}
+		written.Write(n.label, n.text)
 	}
 }
