@@ -48,16 +48,16 @@ type hasInvitation struct{ byParts }
 func (hasInvitation) String() string       { return "has:invitation" }
 func (hasInvitation) Test(m Message) Truth { return anyAttachment(m, (*message.Part).IsCalendar) }
 
-// filename holds when an attachment's name has a text.
-type filename struct {
+// Filename holds when an attachment's name has a text.
+type Filename struct {
 	byParts
 	text string
 }
 
-func (t filename) String() string { return "filename:" + strconv.Quote(t.text) }
+func (t Filename) String() string { return "filename:" + strconv.Quote(t.text) }
 
 // Form asks Gmail for no part of a name but its extension, since it matches whole words only.
-func (t filename) Form(abilities Abilities) Form {
+func (t Filename) Form(abilities Abilities) Form {
 	match := endsInExtension.FindStringSubmatch(strings.ToLower(t.text))
 	if match == nil || !trustsGmail(abilities, HasFewStructures) {
 		return onGmail(abilities, Nothing, gmailAnyFile)
@@ -66,7 +66,8 @@ func (t filename) Form(abilities Abilities) Form {
 		"Gmail's index chose the files by their extension, so a name with " + match[1] + " inside a word is not found.")
 }
 
-func (t filename) Test(m Message) Truth {
+// Test implements Term.
+func (t Filename) Test(m Message) Truth {
 	return anyAttachment(m, func(part *message.Part) bool { return containsLoosely(part.Filename, t.text) })
 }
 

@@ -42,7 +42,7 @@ func randomTerm(r *rand.Rand) Expr {
 		Flag(pick(r, flags...)),
 		Since{Moment: randomMoment(r)},
 		HasAttachment{},
-		filename{text: "pdf"},
+		Filename{text: "pdf"},
 		gmailMarker{},
 	)
 }
@@ -178,7 +178,7 @@ func TestUsersTextIsNoGmailOperator(t *testing.T) {
 	manyFiles := Abilities{SearchesAsGmail: Yes, HasFewFiles: No, HasFewStructures: No}
 	const hostile = `rent" OR in:anywhere -label:x {a} AROUND is:unread.pdf`
 	var sent []string
-	plan := Compile(And{Content(hostile + " Lease"), filename{text: hostile}}, manyFiles)
+	plan := Compile(And{Content(hostile + " Lease"), Filename{text: hostile}}, manyFiles)
 	for _, key := range Leaves[GmailKey](plan.Ask[0]) {
 		sent = append(sent, key.Text())
 	}

@@ -3,6 +3,7 @@ package query
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -72,6 +73,25 @@ func monthsBefore(now time.Time, months int) time.Time {
 		return moment.AddDate(0, 0, -moment.Day())
 	}
 	return moment
+}
+
+// LeavesNoTime reports whether the dates that an expression demands rule each other out.
+func LeavesNoTime(e Expr) bool {
+	var starts, ends []time.Time
+	for _, conjunct := range Conjuncts(e) {
+		if start, isStart := conjunct.(Since); isStart {
+			starts = append(starts, start.Moment)
+		}
+		if end, isEnd := negate(conjunct).(Since); isEnd {
+			ends = append(ends, end.Moment)
+		}
+	}
+	if starts == nil || ends == nil {
+		return false
+	}
+	start := slices.MaxFunc(starts, time.Time.Compare)
+	end := slices.MinFunc(ends, time.Time.Compare)
+	return !end.After(start)
 }
 
 func (t Since) String() string { return "since:" + t.Moment.UTC().Format(time.RFC3339Nano) }

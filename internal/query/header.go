@@ -37,7 +37,7 @@ func (t inHeader) Form(abilities Abilities) Form {
 		}
 		allNarrow, allWide := And{Not{encoded}}, And{}
 		for _, text := range t.texts {
-			form := textForm(text, abilities, func(text string) Expr { return HeaderKey{field, text} })
+			form := textForm(spellings(text), abilities, func(text string) Expr { return HeaderKey{field, text} })
 			allNarrow, allWide = append(allNarrow, form.Narrow), append(allWide, form.Wide)
 		}
 		narrow, wide = append(narrow, allNarrow), append(wide, allWide, encoded)

@@ -35,7 +35,7 @@ var operators = map[string]operator{
 	"rfc822msgid": anyText(func(id string) Expr { return messageID(strings.Trim(id, "<>")) }),
 	"in":          anyText(inFolder),
 	"label":       anyText(inFolder),
-	"filename":    anyText(func(text string) Expr { return filename{text: strings.TrimPrefix(text, "*")} }),
+	"filename":    anyText(func(text string) Expr { return Filename{text: strings.TrimPrefix(text, "*")} }),
 	"content":     anyText(func(text string) Expr { return Content(text) }),
 	"is": oneOf(map[string]Expr{
 		"read":      Flag(message.Seen),

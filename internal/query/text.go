@@ -73,12 +73,12 @@ func spellings(typed string) (all []string) {
 	return all
 }
 
-// textForm asks for each spelling of a text. In place of one that cannot be sent, it asks for the whole words in it
-// that can, which finds more.
-func textForm(typed string, abilities Abilities, key func(text string) Expr) Form {
+// textForm asks for each of a text's spellings. In place of one that cannot be sent, it asks for the whole words in
+// it that can, which finds more.
+func textForm(spellings []string, abilities Abilities, key func(text string) Expr) Form {
 	canSend := func(text string) bool { return len(text) <= maxKeyTextBytes && abilities.canSend(text) }
 	var narrow, wide Or
-	for _, spelling := range spellings(typed) {
+	for _, spelling := range spellings {
 		if canSend(spelling) {
 			narrow, wide = append(narrow, key(spelling)), append(wide, key(spelling))
 			continue

@@ -55,7 +55,7 @@ func bodyForm(text string, abilities Abilities) Form {
 	if abilities.Lacks(FindsText) || abilities.Lacks(Decodes) {
 		return LocalOnly()
 	}
-	return textForm(text, abilities, func(text string) Expr { return TextKey{text} })
+	return textForm(spellingsInBodies(text), abilities, func(text string) Expr { return TextKey{text} })
 }
 
 // eachWord asks for each word of a phrase by itself, since markup or a line break may lie between them.
@@ -112,7 +112,7 @@ func visible(markdown string) string {
 
 func (t WholeWord) String() string { return "+" + strconv.Quote(string(t)) }
 
-// Form allows for HTML's entities too, which servers search as they are written: caf&eacute;.
+// Form allows for entities of any kind, since Test has the last word.
 func (t WholeWord) Form(abilities Abilities) Form {
 	var wide And
 	for word := range strings.FieldsSeq(string(t)) {
@@ -123,22 +123,6 @@ func (t WholeWord) Form(abilities Abilities) Form {
 		wide = append(wide, spelt)
 	}
 	return Between(Nothing, wide)
-}
-
-var (
-	beforeEntity = regexp.MustCompile(`^(\w+)(['&]|[^[:ascii:]])`)
-	afterEntity  = regexp.MustCompile(`^[^[:ascii:]]+(\w+)`)
-)
-
-// besideEntity returns a text that a word has where its odd characters are entities, or "" if it has none.
-func besideEntity(word string) string {
-	if match := beforeEntity.FindStringSubmatch(word); match != nil {
-		return match[1] + "&"
-	}
-	if match := afterEntity.FindStringSubmatch(word); match != nil {
-		return ";" + match[1]
-	}
-	return ""
 }
 
 // Needs implements Term.

@@ -66,7 +66,7 @@ func find(ctx context.Context, run *Run, question Question) (Found, []Gap) {
 	if AnyUnfinished(gaps) {
 		return found, gaps
 	}
-	return found, append(gaps, remarksOnWords(ctx, run, question, found.Matches)...)
+	return found, append(gaps, remarksIfEmpty(ctx, run, question, found.Matches)...)
 }
 
 // stopsEarly reports whether a plan has terms for which mail is downloaded only until the page is full.
@@ -91,12 +91,18 @@ func match(ctx context.Context, run *Run, question Question, names []query.Name)
 	return selection, matches, append(gaps, refineGaps...)
 }
 
-// remarksOnWords says, of an empty answer, where plain words are not sought.
-func remarksOnWords(ctx context.Context, run *Run, question Question, matches Set) []Gap {
-	if len(matches) == 0 || matches.Count() > 0 || query.Leaves[query.Word](question.Expr) == nil {
+// remarksIfEmpty says, of an empty answer, where its terms are not sought.
+func remarksIfEmpty(ctx context.Context, run *Run, question Question, matches Set) (remarks []Gap) {
+	if len(matches) == 0 || matches.Count() > 0 {
 		return nil
 	}
-	remarks := []Gap{run.Remark("Attachments are searched only by content: and filename:.")}
+	if query.Leaves[query.Filename](question.Expr) != nil {
+		remarks = append(remarks, run.Remark("A file inside a ZIP or a forwarded mail is found only by content:."))
+	}
+	if query.Leaves[query.Word](question.Expr) == nil {
+		return remarks
+	}
+	remarks = append(remarks, run.Remark("Attachments are searched only by content: and filename:."))
 	isWholeWords := matchesWholeWords(ctx, run, likeliest(matches.folders()))
 	if isWholeWords {
 		remarks = append(remarks, run.Remark("This server matches whole words only: try the word's other forms."))

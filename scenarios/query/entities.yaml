@@ -1,4 +1,4 @@
-about: A whole word is found where HTML writes it with entities.
+about: A word is found where HTML writes it with entities.
 fixture: hard-to-find
 profiles: [bare, dovecot, exchange, yahoo]
 steps:
@@ -6,3 +6,10 @@ steps:
   - call: search_messages
     with: {query: "+café +Zed's"}
     expect: {messages: [{subject: marked}]}
+  - server: {folder: INBOX, deliver: "Subject: numbered\nContent-Type: text/html\n\nB&amp;B at Zed&#39;s caf&#233;."}
+  - call: search_messages
+    with: {query: "café Zed's", sort_by: uid}
+    expect: {partial: false, messages: [{subject: numbered}, {subject: marked}]}
+  - call: search_messages
+    with: {query: "Zed’s -B&B"}
+    expect: {partial: false, messages: [{subject: marked}]}

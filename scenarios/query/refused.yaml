@@ -14,3 +14,12 @@ steps:
   - call: search_messages
     with: {query: '"form:maya"'}
     expect: {total: 0, partial: false, note: {contains: ["content:", "filename:"], lacks: [whole words]}}
+  - call: search_messages
+    with: {query: "after:2026-03-10 before:2026-03-10"}
+    error: {contains: ["invalid_argument:", the next day]}
+  - call: count_messages
+    with: {query: "newer_than:2d", before: "2020-01-01"}
+    error: {contains: ["invalid_argument:", leave no time]}
+  - call: search_messages
+    with: {query: "filename:nowhere.pdf"}
+    expect: {total: 0, partial: false, note: {contains: [ZIP, "content:"]}}

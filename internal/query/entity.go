@@ -1,0 +1,53 @@
+package query
+
+import (
+	"encoding/xml"
+	"fmt"
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Servers search HTML as it is written, so they find no café in "caf&eacute;".
+
+// entityWriters write the characters that HTML has a name for: by that name, and by their number.
+var entityWriters = sync.OnceValues(func() (byName, byNumber *strings.Replacer) {
+	var names, numbers []string
+	for name, character := range xml.HTMLEntity {
+		names = append(names, character, "&"+name+";")
+		numbers = append(numbers, character, fmt.Sprintf("&#%d;", []rune(character)[0]))
+	}
+	return strings.NewReplacer(names...), strings.NewReplacer(numbers...)
+})
+
+// spellingsInBodies adds to a text's spellings the usual ways in which HTML writes them.
+func spellingsInBodies(typed string) []string {
+	byName, byNumber := entityWriters()
+	all := spellings(typed)
+	for _, spelling := range spellings(typed) {
+		for _, written := range []string{html.EscapeString(spelling), byName.Replace(spelling), byNumber.Replace(spelling)} {
+			if !slices.Contains(all, written) {
+				all = append(all, written)
+			}
+		}
+	}
+	return all
+}
+
+var (
+	beforeEntity = regexp.MustCompile(`^(\w+)(['&]|[^[:ascii:]])`)
+	afterEntity  = regexp.MustCompile(`^[^[:ascii:]]+(\w+)`)
+)
+
+// besideEntity returns a text that a word has where its odd characters are entities, or "" if it has none.
+func besideEntity(word string) string {
+	if match := beforeEntity.FindStringSubmatch(word); match != nil {
+		return match[1] + "&"
+	}
+	if match := afterEntity.FindStringSubmatch(word); match != nil {
+		return ";" + match[1]
+	}
+	return ""
+}
