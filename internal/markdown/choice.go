@@ -11,7 +11,8 @@ import (
 var (
 	webAddress   = lazily(`(?i)\b(https?://|www\.)[^\s<>"]+`)
 	markdownLink = lazily(`\[[^\[\]]*\]\([^()\s]*\)`)
-	itemNumber   = lazily(`(?m)^[>\s]*\d{1,3}[.)] `)
+	contactLink  = lazily(`\]\((?:mailto|tel):([^()\s?]+)`)
+	quoteMarks   = lazily(`(?m)^[> ]+`)
 	// leftOverMarkup is what remains when a program strips the tags from HTML: entities, or a style sheet.
 	leftOverMarkup = lazily(`&#?\w+;|\{\s*[\w-]+\s*:`)
 	tableRule      = lazily(`\| ?--- ?\|`)
@@ -33,6 +34,9 @@ func Choose(plain, rich Text) Text {
 	case isSame && (!plain.Shortened || rich.Shortened), hasNextToNoText(rich, plain, len(richWords), len(plainWords)):
 		const mostInStub = 80
 		plain.Shortened = plain.Shortened || rich.Shortened && len(plainWords) <= mostInStub
+		if !isSame && !rich.Shortened && !hasAll(plainWords, ownWordsOf(rich)) { // they may be a code, and all that counts
+			plain.Markdown = FromPlain(rich.Markdown + "\n\n" + plain.Markdown).Markdown
+		}
 		return plain
 	}
 	return rich
@@ -42,7 +46,7 @@ func Choose(plain, rich Text) Text {
 func spokenWords(text string) []string {
 	text = addedByPrograms().ReplaceAllString(text, " ")
 	text = webAddress().ReplaceAllString(text, " ")
-	text = itemNumber().ReplaceAllString(text, " ")
+	text = quoteMarks().ReplaceAllString(text, " ")
 	return wordsOf(strings.ReplaceAll(text, "*", ""))
 }
 
@@ -55,9 +59,21 @@ func agree(a, b []string, isACut, isBCut bool) bool {
 }
 
 func haveSameLinks(plain, rich Text) bool {
-	return plain.Shortened || rich.Shortened || slices.Equal(linksIn(plain.Markdown), linksIn(rich.Markdown))
+	if plain.Shortened || rich.Shortened {
+		return true
+	}
+	for _, link := range contactLink().FindAllStringSubmatch(rich.Markdown, maxContactLinks) {
+		if !strings.Contains(plain.Markdown, link[1]) {
+			return false
+		}
+	}
+	return slices.Equal(linksIn(plain.Markdown), linksIn(rich.Markdown))
 }
 
+// maxContactLinks bounds the work, since each is sought in the whole text.
+const maxContactLinks = 100
+
+// linksIn keeps their order, or Accept could lead to the address of Decline.
 func linksIn(text string) []string {
 	links := webAddress().FindAllString(strings.ReplaceAll(text, "](", " "), -1)
 	for i, link := range links {
@@ -67,14 +83,22 @@ func linksIn(text string) []string {
 		}
 		links[i] = strings.TrimRight(link, "/.,;:!?)]*'")
 	}
-	slices.Sort(links)
 	return slices.Compact(links)
+}
+
+// ownWordsOf leaves out the labels of links.
+func ownWordsOf(rich Text) []string {
+	return spokenWords(markdownLink().ReplaceAllString(rich.Markdown, " "))
+}
+
+func hasAll(words, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(words, word) })
 }
 
 // hasNextToNoText reports whether the HTML is only pictures and links, or was cut before its text began.
 func hasNextToNoText(rich, plain Text, richWords, plainWords int) bool {
 	const fewWords, someWords, previewWords = 2, 10, 30
-	ownWords := len(spokenWords(markdownLink().ReplaceAllString(rich.Markdown, " ")))
+	ownWords := len(ownWordsOf(rich))
 	switch {
 	case rich.Markdown == "":
 		return true

@@ -4,7 +4,6 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // In a thread, history need not be guessed at: it is what earlier members hold. Programs wrap and mark up what they
@@ -12,9 +11,6 @@ import (
 
 // runLength is how many words in a row must be held to tell a quote from chance.
 const runLength = 4
-
-// addedByPrograms is what differs between a text and a quote of it: the targets of links, and marks for pictures.
-var addedByPrograms = lazily(`\]\([^()\s]*\)|<(mailto|https?|tel):[^<>\s]*>|\[(cid|image)\b[^\]]*\]`)
 
 // History is the text of a thread's members so far.
 type History struct {
@@ -43,28 +39,12 @@ func (h *History) Next(body string, answered []bool) (string, bool) {
 	lines := readLines(body)
 	words := make([][]string, len(lines))
 	for i, l := range lines {
-		words[i] = wordsOf(l.bare)
+		words[i] = wordsOf(strings.ToLower(l.bare))
 	}
 	kinds := kindsOf(lines)
 	kept := without(lines, h.markHeld(lines, words, kinds), kinds)
 	h.add(words)
 	return joined(body, lines, kept)
-}
-
-// wordsOf takes each symbol, and each character of a script without spaces, for a word.
-func wordsOf(text string) (words []string) {
-	var spaced strings.Builder
-	for _, r := range strings.ToLower(addedByPrograms().ReplaceAllString(text, " ")) {
-		switch {
-		case unicode.In(r, unicode.So, unicode.Sc, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
-			spaced.WriteString(" " + string(r) + " ")
-		case unicode.In(r, unicode.L, unicode.M, unicode.N):
-			spaced.WriteRune(r)
-		default:
-			spaced.WriteByte(' ')
-		}
-	}
-	return strings.Fields(spaced.String())
 }
 
 func (h *History) hash(words []string) uint64 {
@@ -156,7 +136,15 @@ func (h *History) markHeld(lines []line, words [][]string, kinds []lineKind) []b
 		case (lines[i].quoted || followsIntro) && h.isAnswered(h.lines, own):
 			held[i] = true
 		default:
-			held[i] = h.holds(all[max(0, end-runLength):end]) || h.holds(all[start:min(len(all), start+runLength)])
+			fitsAbove := h.holds(all[max(0, end-runLength):end])
+			fitsBelow := h.holds(all[start:min(len(all), start+runLength)])
+			// Where history has no marks, a line may be what an answer has left of one: "Yes" of "Yes / No".
+			isInMidHistory := !lines[i].quoted && !followsIntro && start+runLength <= len(all) && goesOn(kinds, words, i)
+			if isInMidHistory && !h.isAnswered(h.lines, own) {
+				held[i] = fitsAbove && fitsBelow
+			} else {
+				held[i] = fitsAbove || fitsBelow
+			}
 		}
 		start, followsIntro = end, kinds[i] == introLine
 	}
@@ -170,6 +158,12 @@ func (h *History) markHeld(lines []line, words [][]string, kinds []lineKind) []b
 		}
 	}
 	return held
+}
+
+// goesOn reports whether the next line with words is history too.
+func goesOn(kinds []lineKind, words [][]string, i int) bool {
+	skipped := slices.IndexFunc(words[i+1:], func(line []string) bool { return len(line) > 0 })
+	return skipped >= 0 && kinds[i+1+skipped] == historyLine
 }
 
 // without puts a gap in place of each stretch of held lines, and drops the signature.

@@ -18,6 +18,12 @@ func TestOnlyHeldHistoryGoes(t *testing.T) {
 			"Thanks\n\n[…]\n\nCan you come on Tuesday at ten? No"},
 		"short answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\nYes\n\nKim",
 			"Thanks\n\n[…]\n\nDo you need a parking space there?\nYes\n\nKim"},
+		"what is left of a choice": {"Thanks\n\n" + outlookHeader + "Can you come on Tuesday\nat\nDo you need a parking space there?",
+			"Thanks\n\n[…]\n\nCan you come on Tuesday\nat"},
+		"struck out": {"Thanks\n\n" + outlookHeader + "~~Can you come on Tuesday at ten?~~",
+			"Thanks\n\n" + outlookHeader + "~~Can you come on Tuesday at ten?~~"},
+		"a plus for an answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\n+",
+			"Thanks\n\n[…]\n\nDo you need a parking space there?\n+"},
 		"a sign for an answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\n👍",
 			"Thanks\n\n[…]\n\nDo you need a parking space there?\n👍"},
 	} {
@@ -28,6 +34,20 @@ func TestOnlyHeldHistoryGoes(t *testing.T) {
 			assert.Equal(t, c.want, got)
 			assert.Equal(t, c.want != c.body, removed)
 		})
+	}
+}
+
+func TestACorrectedNumberStays(t *testing.T) {
+	for first, corrected := range map[string]string{
+		"The balance for March is 500 dollars": "The balance for March is -500 dollars",
+		"The margin is > 5% for all lines":     "The margin is < 5% for all lines",
+		"Is the price 1,500 for the lot?":      "Is the price 1.500 for the lot?",
+		"| Book the big hall | Priya |  |":     "| Book the big hall | Priya | - |",
+	} {
+		history := NewHistory()
+		history.Next(first, nil)
+		got, _ := history.Next("See below\n\n"+outlookHeader+corrected, []bool{true})
+		assert.Contains(t, got, corrected)
 	}
 }
 

@@ -55,6 +55,27 @@ func TestAStubYieldsToTheHTML(t *testing.T) {
 	assert.Equal(t, article, parse(multipart("alternative", plain("March news"), rich(article))).Body().Markdown)
 }
 
+func TestAPlainPartThatDiffersInAMarkYields(t *testing.T) {
+	for plainText, html := range map[string]string{
+		"Your balance is 480 euros": "Your balance is -480 euros",
+		"Your balance is 1,500":     "Your balance is 1.500",
+		"The result is > 5":         "The result is &lt; 5",
+		"The password is abcdef":    "The password is AbCdEf",
+		"1. Come in\r\n2. Sit down": "<ol start=5><li>Come in<li>Sit down</ol>",
+		"You can write to us":       `You can <a href="mailto:help@example.test">write to us</a>`,
+		"Please accept <https://example.test/no> or decline <https://example.test/yes>": `Please ` +
+			`<a href="https://example.test/yes">accept</a> or <a href="https://example.test/no">decline</a>`,
+	} {
+		both := parse(multipart("alternative", plain(plainText), rich(html)))
+		assert.Equal(t, parse(rich(html)).Body().Markdown, both.Body().Markdown)
+	}
+}
+
+func TestTheOnlyWordOfTheHTMLIsKept(t *testing.T) {
+	const stub = "Your mail program does not show HTML messages, so please use another one."
+	assert.Equal(t, "482913\n\n"+stub, parse(multipart("alternative", plain(stub), rich("<p>482913"))).Body().Markdown)
+}
+
 func TestAPlainPartWithoutTextYieldsToOneWord(t *testing.T) {
 	for _, filler := range []string{
 		"\u200b\u00a0", "&nbsp;", strings.Repeat("&nbsp;&zwnj; &#160;\r\n", 100),

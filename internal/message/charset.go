@@ -1,9 +1,6 @@
 package message
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"golang.org/x/net/html/charset"
 )
 
@@ -19,7 +16,7 @@ const undecodable = "replacement"
 // Assumed returns the character set that was guessed for raw bytes in the header, if any.
 func (h Header) Assumed() (name string) {
 	for _, field := range h {
-		if name == "" && !utf8.ValidString(field.Value) {
+		if name == "" && !isPlainlyUTF8(field.Value) {
 			_, name = Decode([]byte(field.Value), "")
 		}
 	}
@@ -40,8 +37,7 @@ func (h Header) In(label string) Header {
 
 // rawIn leaves UTF-8 as it is: headers may hold that whatever the text is in (RFC 6532).
 func rawIn(value, label string) string {
-	const escape = "\x1b" // begins Japanese in ISO-2022-JP
-	if utf8.ValidString(value) && !strings.Contains(value, escape) {
+	if isPlainlyUTF8(value) {
 		return value
 	}
 	return DecodeText([]byte(value), label)

@@ -23,10 +23,15 @@ func Decode(data []byte, label string) (text, assumed string) {
 	encoding, name, isCertain := encodingOf(data, label)
 	decoded, _ := encoding.NewDecoder().Bytes(data) // these decoders replace what they cannot read
 	text = strings.TrimPrefix(strings.ToValidUTF8(string(decoded), "\uFFFD"), "\uFEFF")
-	if isCertain || len(data) == 0 || label == "" && utf8.Valid(data) {
+	if isCertain || len(data) == 0 || label == "" && isPlainlyUTF8(string(data)) {
 		return text, ""
 	}
 	return text, name
+}
+
+// isPlainlyUTF8 is false for Japanese in ISO-2022-JP, which is valid UTF-8 too, but begins with an escape.
+func isPlainlyUTF8(text string) bool {
+	return utf8.ValidString(text) && !strings.Contains(text, "\x1b$")
 }
 
 // usableLabel takes us-ascii for no label, since servers report it for mail that has none.

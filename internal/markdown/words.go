@@ -1,0 +1,58 @@
+package markdown
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Two texts are compared by their words, since programs wrap and decorate the same text in many ways. Marks that
+// change what a text says count too: -500 is not 500, and 1,500 is not 1.500.
+
+// addedByPrograms is what differs between a text and a copy of it: the targets of links, and marks for pictures.
+var addedByPrograms = lazily(`\]\([^()\s]*\)|<(mailto|https?|tel):[^<>\s]*>|\[(cid|image)\b[^\]]*\]`)
+
+// wordsOf takes each symbol, and each character of a script without spaces, for a word.
+func wordsOf(text string) (words []string) {
+	previous := ""
+	for field := range strings.FieldsSeq(addedByPrograms().ReplaceAllString(text, " ")) {
+		isSign := strings.Trim(field, "+<>?!") == ""
+		isDashInCell := field == "-" && previous == "|"
+		if isSign || isDashInCell {
+			words = append(words, field)
+		} else {
+			words = append(words, wordsInField(field)...)
+		}
+		previous = field
+	}
+	return words
+}
+
+func wordsInField(field string) (words []string) {
+	if strings.Contains(field, "~~") { // struck text
+		words = append(words, "~~")
+	}
+	var spaced strings.Builder
+	runes := []rune(" " + field + " ")
+	for i := 1; i < len(runes)-1; i++ {
+		switch r := runes[i]; {
+		case unicode.In(r, unicode.So, unicode.Sc, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+			spaced.WriteString(" " + string(r) + " ")
+		case unicode.In(r, unicode.L, unicode.M, unicode.N), belongsToNumber(runes[i-1], r, runes[i+1]):
+			spaced.WriteRune(r)
+		default:
+			spaced.WriteByte(' ')
+		}
+	}
+	return append(words, strings.Fields(spaced.String())...)
+}
+
+// belongsToNumber reports whether a mark is a number's sign or its separator.
+func belongsToNumber(before, mark, after rune) bool {
+	switch mark {
+	case '.', ',':
+		return unicode.IsDigit(before) && unicode.IsDigit(after)
+	case '-', '−', '<', '>':
+		return !unicode.In(before, unicode.L, unicode.N) && (unicode.IsDigit(after) || unicode.Is(unicode.Sc, after))
+	}
+	return false
+}
