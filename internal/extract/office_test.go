@@ -103,6 +103,8 @@ func TestWord(t *testing.T) {
 		"split image":       {`<p><r><t>![a][b]</t></r></p><p><r><t>[b]: https://example.test</t></r></p>`, "!\\[a][b]\n\n[b]: https://example.test"},
 		"deleted row":       {`<tbl><tr>` + cell + `</tr><tr><trPr><del/></trPr>` + cell + `</tr></tbl>`, "| a |\n| --- |"},
 		"table in a cell":   {`<tbl><tr><tc><tbl><tr>` + cell + cell + `</tr></tbl></tc></tr></tbl>`, "| a, a; |\n| --- |"},
+		"numbers in a cell": {`<tbl><tr><tc><p><r><t>1</t></r></p><p><r><t>250</t></r></p></tc></tr></tbl>`, "| 1; 250 |\n| --- |"},
+		"divided by a half": {`<p><oMath><r><t>6÷</t></r><f><num><r><t>1</t></r></num><den><r><t>2</t></r></den></f></oMath></p>`, "6÷(1/2)"},
 		"cell that is wide": {`<tbl><tr>` + cell + cell + cell + `</tr><tr><tc><tcPr><gridSpan val="2"/></tcPr></tc>` + cell + `</tr></tbl>`, "| a | a | a |\n| --- | --- | --- |\n|  |  | a |"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, read(t, wordFile(t, c.body)).Markdown) })
@@ -143,4 +145,16 @@ func TestOpenDocumentStyles(t *testing.T) {
 		<text><p style-name="Title">Lease</p><p style-name="P1">Annex</p>
 		<p><span style-name="struck">900</span> 10<span style-name="up">6</span> CO<span style-name="down">2</span> <span style-name="level">1</span></p></text></document>`)
 	assert.Equal(t, "# Lease\n\n# Annex\n\n~~900~~ 10^6 CO2 1", read(t, file).Markdown)
+}
+
+func TestOpenDocumentClausesAndFormulas(t *testing.T) {
+	file := zipped(t, "mimetype", "", "META-INF/manifest.xml", "<manifest/>",
+		"Object/content.xml", `<math><annotation>x^2</annotation></math>`,
+		"content.xml", `<document><automatic-styles><list-style name="L">
+		<list-level-style-number level="1" num-format="1" start-value="7"/>
+		<list-level-style-number level="2" num-format="1" display-levels="2"/></list-style></automatic-styles>
+		<text><list style-name="L"><list-item><p>Rent</p>
+		<list><list-item><p>It is <frame><object href="./Object"/></frame> a week.</p></list-item></list>
+		</list-item></list></text></document>`)
+	assert.Equal(t, "7. Rent\n   7.1 It is x^2 a week.", read(t, file).Markdown)
 }

@@ -165,3 +165,13 @@ func TestACodeCacheThatCannotBeWrittenIsLoggedOnce(t *testing.T) {
 	}
 	assert.Equal(t, 1, strings.Count(logged.String(), "cache cannot be used"))
 }
+
+func TestPDFLetterInTheSymbolFont(t *testing.T) {
+	const toPrivate = "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <6D> <F06D> endbfchar"
+	file := drawnPDF(t, "3 0 R", []byte("BT /F 12 Tf 50 700 Td (5 ) Tj /S 12 Tf (m) Tj /F 12 Tf (g) Tj ET"))
+	file.Data = []byte(strings.NewReplacer(
+		"/Font<<", "/Font<</S<</Type/Font/Subtype/Type1/BaseFont/Symbol/ToUnicode 5 0 R>>",
+		"trailer", fmt.Sprintf("5 0 obj<</Length %d>>stream\n%s\nendstream endobj\ntrailer", len(toPrivate), toPrivate),
+	).Replace(string(file.Data)))
+	assert.Contains(t, readInChild(t, file).Markdown, "5 μg")
+}

@@ -63,6 +63,36 @@ func TestExcelFormats(t *testing.T) {
 	}
 }
 
+func TestAHalfIsRoundedUpAsInExcel(t *testing.T) {
+	book := excelize.NewFile()
+	for i, c := range []struct {
+		value float64
+		code  string
+	}{{42.5 * 0.19, "0.00"}, {-1.005, "0.00"}, {1234567.005, "#,##0.00"}, {0.285, "0%"}, {1.005, "@"}, {1.005, "0.0000"}} {
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.code})
+		require.NoError(t, err)
+		cell := string(rune('A'+i)) + "1"
+		require.NoError(t, book.SetCellValue("Sheet1", cell, c.value))
+		require.NoError(t, book.SetCellStyle("Sheet1", cell, cell, style))
+	}
+	data, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	assert.Contains(t, read(t, format.File{Data: data.Bytes()}).Markdown, "| 8.08 | -1.01 | 1,234,567.01 | 29% | 1.005 | 1.0050 |")
+}
+
+func TestACommentOnAHiddenCellIsHidden(t *testing.T) {
+	book := excelize.NewFile()
+	require.NoError(t, book.SetCellValue("Sheet1", "A1", "a"))
+	require.NoError(t, book.AddComment("Sheet1", excelize.Comment{Cell: "A1", Text: "shown"}))
+	require.NoError(t, book.AddComment("Sheet1", excelize.Comment{Cell: "B1", Text: "secret"}))
+	require.NoError(t, book.SetColVisible("Sheet1", "B", false))
+	data, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	text := read(t, format.File{Data: data.Bytes()}).Markdown
+	assert.Contains(t, text, "shown")
+	assert.NotContains(t, text, "secret")
+}
+
 func excelFile(t *testing.T, sheet string) format.File {
 	t.Helper()
 	return officeFile(t, "xl/workbook.xml",

@@ -164,7 +164,11 @@ func (s *Server) convert(
 	}
 	if err != nil && request.MaxBytes == 0 && !failure.Is(err, failure.InvalidArgument) {
 		coded := failure.From(err)
-		err = failure.New(coded.Code, "%s %s", coded.Message, s.otherWayTo(described)).Because(coded.Cause)
+		advice := s.otherWayTo(described)
+		if len(args.Inner) > 0 && result.Reached == nil { // get_attachment would not get as far either
+			advice = "The file around it is within reach, without inner."
+		}
+		err = failure.New(coded.Code, "%s %s", coded.Message, advice).Because(coded.Cause)
 	}
 	return described, result, err
 }

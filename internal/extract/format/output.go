@@ -96,9 +96,7 @@ func (o *Output) write(prefix, text string, isItem bool) {
 	}
 	switch {
 	case o.IsEmpty():
-	case o.inline:
-		o.text.WriteString(" ")
-	case isItem && o.inList:
+	case o.inline, isItem && o.inList:
 		o.text.WriteString("\n")
 	default:
 		o.text.WriteString("\n\n")

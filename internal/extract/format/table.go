@@ -1,6 +1,7 @@
 package format
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ type Table struct {
 	size int
 }
 
+// numbersOnTwoLines would read as one on a single line: 1 250.
+var numbersOnTwoLines = regexp.MustCompile(`(\d)[ \r]*\n\s*(\d)`)
+
 // Add reports whether a further row like this one would be kept.
 func (t *Table) Add(cells []string) bool {
 	if t.Full() {
@@ -22,7 +26,11 @@ func (t *Table) Add(cells []string) bool {
 	}
 	var row []string
 	for i, cell := range cells {
-		if cell = t.Out.Line(cell); cell == "" {
+		if strings.Contains(cell, "\n") {
+			cell = numbersOnTwoLines.ReplaceAllString(cell, "$1; $2")
+		}
+		cell = t.Out.Line(cell)
+		if cell == "" {
 			continue
 		}
 		if i >= MaxColumns {

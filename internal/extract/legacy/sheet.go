@@ -209,9 +209,17 @@ func (s *sheet) write(out *format.Output) {
 		}
 	}
 	for _, c := range s.comments {
+		if s.hides(c.cell) {
+			out.Hide(texts[c.shape])
+			continue
+		}
 		name, _ := excelize.CoordinatesToCellName(c.column+1, c.row+1) // a column past the last has no name
 		out.Field(format.ByAuthor("Comment on "+name, c.author), texts[c.shape])
 	}
+}
+
+func (s *sheet) hides(at cell) bool {
+	return s.hiddenColumns[at.column] || s.hiddenRows[at.row] && !s.isFiltered
 }
 
 func (s *sheet) writeCells(out *format.Output) {
@@ -221,7 +229,7 @@ func (s *sheet) writeCells(out *format.Output) {
 	var row []string
 	for i, at := range order {
 		text := s.shown(s.cells[at])
-		if text != "" && (s.hiddenColumns[at.column] || s.hiddenRows[at.row] && !s.isFiltered) {
+		if text != "" && s.hides(at) {
 			out.Hide(text)
 			omissions.HiddenCells++
 		} else if at.column <= format.MaxColumns {

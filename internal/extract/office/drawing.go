@@ -65,6 +65,11 @@ func (s drawing) table(n *node, out *format.Output) {
 	for row := range n.all("tr") {
 		var cells []string
 		for cell := range row.all("tc") {
+			if isTrue(cell.get("hMerge")) || isTrue(cell.get("vMerge")) { // its neighbour covers it
+				out.Hide(cell.content())
+				cells = append(cells, "")
+				continue
+			}
 			cells = append(cells, out.Flatten(func(inner *format.Output) { s.paragraphs(cell, false, inner) }))
 		}
 		rows.Add(cells)

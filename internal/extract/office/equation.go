@@ -29,8 +29,12 @@ func (m math) content(parent *node) string {
 		if piece == "" {
 			continue
 		}
+		end := text.String()[max(0, text.Len()-8):]
+		if n.name == "f" && endsInDivision.MatchString(end) { // 6÷1/2 would be 3
+			piece = "(" + piece + ")"
+		}
 		// Without a space, 2 and 3/4 would read 23/4, and x^2 and 3 would read x^23.
-		if n.name == "f" && endsInWord.MatchString(text.String()[max(0, text.Len()-4):]) || afterStack && startsWord.MatchString(piece) {
+		if n.name == "f" && endsInWord.MatchString(end) || afterStack && startsWord.MatchString(piece) {
 			text.WriteString(" ")
 		}
 		text.WriteString(piece)
@@ -40,9 +44,10 @@ func (m math) content(parent *node) string {
 }
 
 var (
-	endsInWord = regexp.MustCompile(`[\pL\pN)]$`)
-	startsWord = regexp.MustCompile(`^[\pL\pN(]`)
-	oneTerm    = regexp.MustCompile(`^(\pL|[\pN.,]+|.|\([^()]*\))$`)
+	endsInWord     = regexp.MustCompile(`[\pL\pN)]$`)
+	endsInDivision = regexp.MustCompile(`[÷/:] ?$`)
+	startsWord     = regexp.MustCompile(`^[\pL\pN(]`)
+	oneTerm        = regexp.MustCompile(`^(\pL|[\pN.,]+|.|\([^()]*\))$`)
 )
 
 // term puts in brackets what is more than one number or letter.

@@ -10,15 +10,22 @@ import (
 
 // looks are the styles of a workbook that change what a cell says, and that excelize's values lack.
 type looks struct {
-	isStruck map[int]bool      // by the index of a cell's style
-	marked   map[string]string // the shared strings with struck or raised parts, by their index
+	isStruck map[int]bool         // by the index of a cell's style
+	marked   map[string]string    // the shared strings with struck or raised parts, by their index
+	formats  map[int]numberFormat // by the index of a cell's style
 }
 
 func readLooks(a *archive, links relationships) looks {
-	found := looks{isStruck: map[int]bool{}, marked: map[string]string{}}
+	found := looks{isStruck: map[int]bool{}, marked: map[string]string{}, formats: map[int]numberFormat{}}
 	styles := a.tree(links.ofKind("styles"))
 	fonts := slices.Collect(styles.child("fonts").all("font"))
+	codes := map[int]string{}
+	for custom := range styles.child("numFmts").all("numFmt") {
+		codes[custom.number("numFmtId", -1)] = custom.get("formatCode")
+	}
 	for i, style := range slices.Collect(styles.child("cellXfs").all("xf")) {
+		id := style.number("numFmtId", 0)
+		found.formats[i] = numberFormat{id, codes[id]}
 		if font := style.number("fontId", -1); font >= 0 && font < len(fonts) {
 			found.isStruck[i] = isOn(fonts[font].child("strike"))
 		}

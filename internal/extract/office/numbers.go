@@ -11,6 +11,8 @@ import (
 const (
 	isoDate   = "yyyy-mm-dd"
 	shortDate = 14 // the built-in format that ShortDatePattern sets
+
+	excelDigits = 15 // that it keeps of a number
 )
 
 // Numbers shows values as Excel does, but dates as ISO 8601, since 03/04 could be either month. excelize formats only
@@ -34,7 +36,6 @@ func NewNumbers(from1904 bool) *Numbers {
 
 // Show formats a value by a code, or without one by the id of a built-in format. What is no number stays as it is.
 func (n *Numbers) Show(value string, id int, code string) string {
-	const sheet, cell = "Sheet1", "A1"
 	number, err := strconv.ParseFloat(value, 64)
 	if err != nil {
 		return value
@@ -51,27 +52,48 @@ func (n *Numbers) Show(value string, id int, code string) string {
 		style, _ = n.book.NewStyle(wanted) // one that it refuses leaves the general format
 		n.styles[numberFormat{id, code}] = style
 	}
+	if isHalfway(number) {
+		shown := n.inStyle(number*nudge, style)
+		nudgeShows := len(digit.FindAllString(shown, -1)) >= excelDigits-1
+		if !nudgeShows {
+			return withAllDigits(shown, number)
+		}
+	}
+	return withAllDigits(n.inStyle(number, style), number)
+}
+
+func (n *Numbers) inStyle(number float64, style int) string {
+	const sheet, cell = "Sheet1", "A1"
 	_ = n.book.SetCellFloat(sheet, cell, number, -1, 64) // the sheet, the cell and the style exist
 	_ = n.book.SetCellStyle(sheet, cell, cell, style)
 	shown, _ := n.book.GetCellValue(sheet, cell)
-	return withAllDigits(shown, value)
+	return shown
+}
+
+// Excel shows 8.075 as 8.08. excelize rounds the binary fraction, which lies just below, so such a value gets a nudge.
+const nudge = 1 + 3e-14
+
+var digit = regexp.MustCompile(`\d`)
+
+// isHalfway reports whether a number's last decimal is a 5.
+func isHalfway(number float64) bool {
+	digits := inFull(number)
+	return strings.Contains(digits, ".") && strings.HasSuffix(digits, "5")
 }
 
 // inFull writes a number without an exponent where its digits can be told, less the noise of binary fractions.
 func inFull(number float64) string {
-	const digits = 15
 	if number == float64(int64(number)) && max(number, -number) < 1e18 {
 		return strconv.FormatInt(int64(number), 10)
 	}
-	return strconv.FormatFloat(number, 'G', digits, 64)
+	return strconv.FormatFloat(number, 'G', excelDigits, 64)
 }
 
 var exponent = regexp.MustCompile(`^-?[\d.]+E\+\d+$`)
 
 // withAllDigits undoes an exponent that hides the digits of a long number, such as that of an account.
-func withAllDigits(shown, value string) string {
-	number, err := strconv.ParseFloat(value, 64)
-	if err != nil || !exponent.MatchString(shown) {
+func withAllDigits(shown string, number float64) string {
+	if !exponent.MatchString(shown) {
 		return shown
 	}
 	return inFull(number)
@@ -89,7 +111,8 @@ var literals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
 func codeWithISODate(code string) string {
 	fields := strings.ToLower(literals.ReplaceAllString(code, ""))
-	if !strings.ContainsAny(fields, "yd") || fields == "standard" {
+	isWeekday := fields == "ddd" || fields == "dddd"
+	if !strings.ContainsAny(fields, "yd") || fields == "standard" || isWeekday {
 		return code
 	}
 	code = isoDate

@@ -126,7 +126,7 @@ func (d *openDocument) block(n *node, out *format.Output) {
 	case n.name == "p":
 		out.Paragraph(d.inline(n, &frames, out))
 	case n.name == "list":
-		d.list(n, "", 0, out)
+		d.list(n, "", nil, out)
 	case n.name == "table":
 		rows := odfTable{Table: format.Table{Out: out}}
 		for row := range n.all("table-row") {
@@ -141,7 +141,7 @@ func (d *openDocument) block(n *node, out *format.Output) {
 	case n.name == "annotation":
 		out.Paragraph(d.aside("comment", n, out))
 	case n.name == "frame" && n.child("object") != nil:
-		d.object(n.child("object"), out)
+		d.object(n, out)
 	case n.name == "frame" && n.child("object-ole") != nil:
 		out.Paragraph(format.EmbeddedObject)
 	case n.name == "frame" && n.child("image") != nil && n.child("table") == nil:
@@ -154,52 +154,34 @@ func (d *openDocument) block(n *node, out *format.Output) {
 	}
 }
 
+// objectIn returns the content of the object in a frame, or nil.
+func (d *openDocument) objectIn(frame *node) *node {
+	if frame.child("object") == nil {
+		return nil
+	}
+	return d.archive.tree(path.Join(frame.child("object").get("href"), "content.xml"))
+}
+
+// formulaIn returns the source of the formula in a frame, or "".
+func (d *openDocument) formulaIn(frame *node) string {
+	root := d.objectIn(frame)
+	if root == nil || root.name != "math" {
+		return ""
+	}
+	return root.first("annotation").content()
+}
+
 // object reads a formula by its source, and a chart by its titles and its table of data.
-func (d *openDocument) object(reference *node, out *format.Output) {
-	root := d.archive.tree(path.Join(reference.get("href"), "content.xml"))
-	chart := root.child("body", "chart")
+func (d *openDocument) object(frame *node, out *format.Output) {
+	formula, chart := d.formulaIn(frame), d.objectIn(frame).child("body", "chart")
 	switch {
-	case root != nil && root.name == "math" && root.first("annotation") != nil:
-		out.Paragraph(root.first("annotation").content())
+	case formula != "":
+		out.Paragraph(formula)
 	case chart != nil && chart.first("object") == nil:
 		out.Remark("chart")
 		d.blocks(chart, out)
 	default:
 		out.Paragraph(format.EmbeddedObject)
-	}
-}
-
-func (d *openDocument) list(n *node, style string, depth int, out *format.Output) {
-	style = cmp.Or(n.get("style-name"), style)
-	var level *node
-	for candidate := range d.styles["list "+style].all("list-level-style-number") {
-		if candidate.number("level", 0) == depth+1 && candidate.get("num-format") != "" {
-			level = candidate
-		}
-	}
-	number := level.number("start-value", 1) - 1
-	if depth == 0 && (isTrue(n.get("continue-numbering")) || n.get("continue-list") != "") {
-		number = d.counts[style]
-	}
-	for _, item := range n.children {
-		marked := false
-		for _, child := range item.children {
-			switch {
-			case child.name == "list":
-				d.list(child, style, depth+1, out)
-			case child.name == "p" && !marked:
-				marker := "-"
-				if number, marked = item.number("start-value", number+1), true; level != nil {
-					marker = level.get("num-prefix") + format.Numeral(number, level.get("num-format")) + cmp.Or(level.get("num-suffix"), ".")
-				}
-				out.Item(depth, marker, out.Flatten(func(inner *format.Output) { d.block(child, inner) }))
-			default:
-				d.block(child, out)
-			}
-		}
-	}
-	if depth == 0 {
-		d.counts[style] = number
 	}
 }
 
@@ -240,7 +222,11 @@ func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) stri
 		case "annotation":
 			text.WriteString(d.aside("comment", child, out))
 		case "frame", "custom-shape", "g", "rect":
-			*frames = append(*frames, child)
+			formula := d.formulaIn(child)
+			text.WriteString(formula)
+			if formula == "" {
+				*frames = append(*frames, child)
+			}
 		default:
 			text.Add(d.inline(child, frames, out), false, false)
 		}

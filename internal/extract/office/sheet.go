@@ -2,6 +2,7 @@ package office
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -14,11 +15,13 @@ type sheet struct {
 	name     string
 	isHidden bool
 	looks    looks
+	numbers  *Numbers
 
 	hiddenColumns map[int]bool
 	filters       []area
 	targets       map[cell]string // of links
-	longNumbers   map[cell]string
+	hiddenRows    map[int]bool
+	reshown       map[cell]string // the numbers that excelize would show wrongly
 	marked        map[cell]string // texts with struck or raised parts
 	struck        map[cell]bool
 	hasObjects    bool
@@ -32,8 +35,8 @@ var linkFormula = regexp.MustCompile(`^HYPERLINK\("([^"]+)"[,)]`)
 
 // survey also finds broken XML, which excelize takes for a sheet's end.
 func (s *sheet) survey() {
-	s.hiddenColumns, s.targets, s.longNumbers = map[int]bool{}, map[cell]string{}, map[cell]string{}
-	s.marked, s.struck = map[cell]string{}, map[cell]bool{}
+	s.hiddenColumns, s.targets, s.reshown = map[int]bool{}, map[cell]string{}, map[cell]string{}
+	s.marked, s.struck, s.hiddenRows = map[cell]string{}, map[cell]bool{}, map[int]bool{}
 	var at cell
 	for n := range s.archive.elements(s.part.target, "c", "autoFilter", "customSheetViews") {
 		switch n.name {
@@ -64,7 +67,7 @@ func (s *sheet) survey() {
 }
 
 func (s *sheet) surveyCell(n *node, at cell) {
-	const generalDigits = 11 // past these, Excel shows an exponent
+	const leastWithExponent = 1e11
 	value, formula := n.child("v").content(), n.child("f")
 	if formula != nil && value == "" && n.get("t") != "str" {
 		s.omissions.Uncalculated++
@@ -73,10 +76,11 @@ func (s *sheet) surveyCell(n *node, at cell) {
 		s.targets[at] = match[1]
 	}
 	s.noteLook(n, at)
-	whole, _, _ := strings.Cut(value, ".")
-	isNumber := n.get("t") == "" || n.get("t") == "n"
-	if isNumber && (len(whole) > generalDigits || strings.Contains(strings.ToUpper(value), "E+")) {
-		s.longNumbers[at] = value
+	number, err := strconv.ParseFloat(value, 64)
+	isNumber := err == nil && (n.get("t") == "" || n.get("t") == "n")
+	if isNumber && (max(number, -number) >= leastWithExponent || isHalfway(number)) {
+		style := s.looks.formats[n.number("s", 0)]
+		s.reshown[at] = s.numbers.Show(value, style.id, style.code)
 	}
 }
 

@@ -2,6 +2,7 @@ package office
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ func readXLSX(a *archive, main string, out *format.Output) error {
 	showDatesAsISO(book)
 	links := a.relationships(main)
 	looks := readLooks(a, links)
+	numbers := NewNumbers(isTrue(a.tree(main).first("workbookPr").get("date1904")))
 	people := map[string]string{}
 	for person := range a.tree(links.ofKind("person")).all("person") {
 		people[person.get("id")] = person.get("displayName")
@@ -39,7 +41,7 @@ func readXLSX(a *archive, main string, out *format.Output) error {
 		part, state := links[entry.get("r:id")], entry.get("state")
 		s := &sheet{
 			drawing: drawing{a, a.relationships(part.target)}, part: part,
-			name: entry.get("name"), isHidden: state != "" && state != "visible", looks: looks,
+			name: entry.get("name"), isHidden: state != "" && state != "visible", looks: looks, numbers: numbers,
 		}
 		if err := s.write(book, people, out); err != nil {
 			return err
@@ -110,6 +112,9 @@ func (s *sheet) writeCells(book *excelize.File, out *format.Output) error {
 			isHidden = false
 			s.omissions.FilteredRows++
 		}
+		if isHidden {
+			s.hiddenRows[row] = true
+		}
 		for i, text := range cells {
 			at := cell{row, i + 1}
 			if text != "" && (s.isHidden || isHidden || s.hiddenColumns[at.column]) {
@@ -118,7 +123,7 @@ func (s *sheet) writeCells(book *excelize.File, out *format.Output) error {
 				cells[i] = ""
 				continue
 			}
-			cells[i] = format.Link(s.withLook(withAllDigits(text, s.longNumbers[at]), at), s.targets[at])
+			cells[i] = format.Link(s.withLook(cmp.Or(s.reshown[at], text), at), s.targets[at])
 		}
 		table.Add(cells)
 	}
@@ -130,7 +135,7 @@ func (s *sheet) writeComments(people map[string]string, out *format.Output) {
 	isThreaded := map[string]bool{}
 	for comment := range s.archive.tree(s.links.ofKind("threadedComment")).all("threadedComment") {
 		isThreaded[comment.get("ref")] = true
-		out.Field(format.ByAuthor("Comment on "+comment.get("ref"), people[comment.get("personId")]), comment.child("text").content())
+		s.writeComment(comment, people[comment.get("personId")], out)
 	}
 	notes := s.archive.tree(s.links.ofKind("comments"))
 	authors := slices.Collect(notes.all("author"))
@@ -142,6 +147,16 @@ func (s *sheet) writeComments(people map[string]string, out *format.Output) {
 		if id := note.number("authorId", -1); id >= 0 && id < len(authors) {
 			author = authors[id].content()
 		}
-		out.Field(format.ByAuthor("Comment on "+note.get("ref"), author), note.child("text").content())
+		s.writeComment(note, author, out)
 	}
+}
+
+func (s *sheet) writeComment(comment *node, author string, out *format.Output) {
+	place, text := comment.get("ref"), comment.child("text").content()
+	at := areaOf(place)
+	if s.hiddenRows[at.top] || s.hiddenColumns[at.left] {
+		out.Hide(text)
+		return
+	}
+	out.Field(format.ByAuthor("Comment on "+place, author), text)
 }

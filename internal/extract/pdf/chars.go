@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -9,6 +10,8 @@ import (
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
+
+	"mcp-mail/internal/markdown"
 )
 
 // box is an area of a page, whose origin is at the bottom left.
@@ -107,6 +110,9 @@ func (d *document) chars(text references.FPDF_TEXTPAGE, count int, links []*link
 		if next.letter == '\uFFFE' || next.letter == '\x02' {
 			next.letter = '-'
 		}
+		if unicode.Is(unicode.Co, next.letter) {
+			next.letter = d.inItsFont(next.letter, text, index)
+		}
 		if unicode.IsSpace(next.letter) || next.letter == 0 {
 			next.afterSpace = next.afterSpace || next.letter != 0
 			continue
@@ -124,6 +130,22 @@ func (d *document) chars(text references.FPDF_TEXTPAGE, count int, links []*link
 		next.afterSpace = false
 	}
 	return chars, nil
+}
+
+// symbolFont matches the names under which those fonts are embedded, such as ABCDEF+SymbolMT.
+var symbolFont = regexp.MustCompile(`^(?:[A-Z]{6}\+)?(Symbol|Wingdings)(?:MT|-Regular)?$`)
+
+// inItsFont returns what a private character looks like. Word stores the μ of "5 μg" as one.
+func (d *document) inItsFont(letter rune, text references.FPDF_TEXTPAGE, index int) rune {
+	font, err := d.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: text, Index: index})
+	if err != nil {
+		return letter
+	}
+	name := symbolFont.FindStringSubmatch(font.FontName)
+	if name == nil {
+		return letter
+	}
+	return []rune(markdown.InFont(string(letter), name[1]))[0]
 }
 
 // direction goes by the baseline. PDFium's own angle would count the slant of italics.

@@ -10,14 +10,28 @@ const (
 	edgeTolerance    = 2 // in points
 )
 
-func (l *layout) remember(columns []box) {
-	l.tables = append(l.tables[max(0, len(l.tables)-rememberedTables):], columns)
+// table is what is remembered of one.
+type table struct {
+	columns    []box
+	textStarts []float64
+}
+
+func (l *layout) remember(t table) {
+	l.tables = append(l.tables[max(0, len(l.tables)-rememberedTables):], t)
+}
+
+// textStarts returns where cells of text have begun in the latest tables.
+func (l *layout) textStarts() (starts []float64) {
+	for _, t := range l.tables {
+		starts = append(starts, t.textStarts...)
+	}
+	return starts
 }
 
 // continued returns the place of each column in an earlier table that has more, or nil if there is no such table.
 func (l *layout) continued(columns []box) []int {
 	for _, earlier := range slices.Backward(l.tables) {
-		if places := placesIn(earlier, columns); places != nil {
+		if places := placesIn(earlier.columns, columns); places != nil {
 			return places
 		}
 	}
@@ -31,6 +45,11 @@ func placesIn(earlier, columns []box) (places []int) {
 	linedUp := 0
 	for i, column := range columns {
 		place := columnOf(earlier, column)
+		// A column that has had only its head so far may be wider than that, with its numbers to the right.
+		isLeftOfPlace := column.right <= earlier[place].left
+		if isLeftOfPlace && i > 0 && place-1 > places[i-1] {
+			place--
+		}
 		if i > 0 && place <= places[i-1] {
 			return nil
 		}

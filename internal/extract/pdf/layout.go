@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ type line struct {
 
 // layout lays out the pages of one document.
 type layout struct {
-	tables [][]box // the columns of the latest tables, which a later one may continue
+	tables []table // the latest, which a later one may continue
 }
 
 // page reports false for a page that positions cannot explain, such as one in vertical script.
@@ -40,7 +41,12 @@ func (l *layout) page(chars []char) (string, bool) {
 		return "", false
 	}
 	upright, margins := turnUpright(phrases)
-	blocks := l.readArea(linesOf(upright), 0)
+	lines := linesOf(upright)
+	isOverprinted := slices.ContainsFunc(lines, line.isOverprinted)
+	blocks := l.readArea(lines, 0)
+	if isOverprinted {
+		blocks = append(blocks, overprinted)
+	}
 	for _, p := range margins {
 		blocks = append(blocks, p.text())
 	}
@@ -135,6 +141,23 @@ func (l *line) tidy() {
 		l.box = l.union(p.box)
 	}
 	l.phrases = joined
+}
+
+const overprinted = "[Numbers are printed over each other on this page, and may be wrong here. `page` shows it as an image.]"
+
+// isOverprinted finds a number that was painted over and replaced. PDFium drops the digits that both have in one place.
+func (l line) isOverprinted() bool {
+	for _, p := range l.phrases {
+		for i := 1; i < len(p.words) && p.quarters == 0; i++ {
+			under, over := p.words[i-1], p.words[i]
+			overlap := min(under.right, over.right) - max(under.left, over.left)
+			isLevel := math.Abs(under.middle()-over.middle()) < under.height()/4
+			if under.hasDigit() && over.hasDigit() && isLevel && overlap > 0.8*min(under.width(), over.width()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (l line) text() string {

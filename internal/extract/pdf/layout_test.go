@@ -82,6 +82,39 @@ func TestATableThatGoesOnKeepsItsColumns(t *testing.T) {
 	assert.Contains(t, third, "| 5 | Prize |  | 5.00 |")
 }
 
+func TestNumbersRightOfTheirHeadKeepTheirColumnOnTheNextPage(t *testing.T) {
+	var document layout
+	document.page(typed(
+		"Day    Text      Out           In            Balance",
+		"1      Pay                          25.00          25.00",
+		"2      Gift                          5.00          30.00",
+	))
+	second, _ := document.page(typed(
+		"3      Rent             9.00                       21.00",
+		"4      Tea              1.00                       20.00",
+	))
+	assert.Contains(t, second, "| 3 | Rent | 9.00 |  | 21.00 |")
+}
+
+func TestANumberIsPartedFromTheCellUnderTheNextHead(t *testing.T) {
+	var document layout
+	first, _ := document.page(typed("Item    Qty     Part", "Bolt          1 100", "Nut           2 101"))
+	assert.Contains(t, first, "| Bolt | 1 | 100 |")
+	second, _ := document.page(typed("Pin           3 102", "Nail          4 103"))
+	assert.Contains(t, second, "| Pin | 3 | 102 |")
+}
+
+func TestANarrowJustifiedColumnIsNoTable(t *testing.T) {
+	const full = "the river runs on to the"
+	assert.NotContains(t, laidOut(t, typed(full, full, "sedimentation      shows", "investigations      flow", full)), "|")
+}
+
+func TestAnOverprintedNumberIsMarked(t *testing.T) {
+	page := typed("Amount due: 100.00")
+	assert.NotContains(t, laidOut(t, page), overprinted)
+	assert.Contains(t, laidOut(t, append(page, typed("            2")...)), overprinted)
+}
+
 func TestAWatermarkComesAfterThePage(t *testing.T) {
 	page := typed("Item      Price", "Twine      2.50")
 	mark := char{box: box{20, 60, 770, 810}, letter: 'X', isSlanted: true}

@@ -26,6 +26,8 @@ type word struct {
 	link     *link
 }
 
+func (w word) hasDigit() bool { return strings.ContainsAny(w.text, "0123456789") }
+
 // phrase is words that were drawn one after another, close together on a line: a line of prose, or a table's cell.
 type phrase struct {
 	box
@@ -57,45 +59,6 @@ func phrasesOf(chars []char) (phrases []phrase) {
 		w.box, p.box, previous = w.union(at), p.union(at), at
 	}
 	return withJustifiedLinesJoined(phrases)
-}
-
-// withJustifiedLinesJoined mends the lines of prose whose spaces were widened so far that they parted phrases.
-func withJustifiedLinesJoined(phrases []phrase) (mended []phrase) {
-	for len(phrases) > 0 {
-		whole := phrases[0]
-		whole.words = slices.Clone(whole.words)
-		count := 1
-		for ; count < len(phrases) && whole.mayGoOnWith(phrases[count]); count++ {
-			whole.box, whole.words = whole.union(phrases[count].box), append(whole.words, phrases[count].words...)
-		}
-		if whole.isJustified() {
-			mended = append(mended, whole)
-		} else {
-			mended = append(mended, phrases[:count]...)
-		}
-		phrases = phrases[count:]
-	}
-	return mended
-}
-
-func (p phrase) mayGoOnWith(next phrase) bool {
-	const widestSpace = 2.5
-	return next.quarters == p.quarters && next.isLevelWith(p.box) && next.distance(p.box) < widestSpace*next.height()
-}
-
-// isJustified reports whether the phrase is mostly words, with the same space between all of them.
-func (p phrase) isJustified() bool {
-	var spaces []float64
-	numbers := 0
-	for i, w := range p.words {
-		if i > 0 && !w.isJoined {
-			spaces = append(spaces, w.distance(p.words[i-1].box))
-		}
-		if !strings.ContainsFunc(w.text, unicode.IsLetter) {
-			numbers++
-		}
-	}
-	return len(spaces) >= 3 && 3*numbers <= len(p.words) && slices.Max(spaces)-slices.Min(spaces) < 0.2*p.height()
 }
 
 // isTypewriterSpace reports whether one space of a fixed-width font lies between two characters.

@@ -94,7 +94,8 @@ func overlapped(columns []box, b box) (indexes []int) {
 }
 
 func (l *layout) tableOf(lines []line) string {
-	lines = withTightCellsParted(lines)
+	textStarts := textStartsOf(lines)
+	lines = withTightCellsParted(lines, slices.Concat(textStarts, l.textStarts()))
 	columns := columnsOf(lines)
 	rows := make([][]string, len(lines))
 	for i := range lines {
@@ -110,7 +111,7 @@ func (l *layout) tableOf(lines []line) string {
 		rows = spreadOut(rows, places)
 	} else {
 		rows, columns = withHeadsOverValues(rows, columns)
-		l.remember(columns)
+		l.remember(table{columns, textStarts})
 	}
 	for i, row := range rows {
 		for len(row) > 0 && row[len(row)-1] == "" {

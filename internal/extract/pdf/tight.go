@@ -14,6 +14,7 @@ import (
 // edges are where the cells of a table begin and end, in order.
 type edges struct {
 	starts, ends []float64
+	textStarts   []float64 // also of the tables before, which this one may continue
 	words        []box
 	rows         int
 }
@@ -21,8 +22,21 @@ type edges struct {
 // maxTightWords bounds the work, which grows with the square of a table's words.
 const maxTightWords = 5000
 
-func withTightCellsParted(lines []line) []line {
-	e := edges{rows: len(lines)}
+// textStartsOf returns where the cells without a digit begin, apart from a row's first.
+func textStartsOf(lines []line) (starts []float64) {
+	for _, l := range lines {
+		for _, p := range l.phrases[1:] {
+			if !p.words[0].hasDigit() {
+				starts = append(starts, p.left)
+			}
+		}
+	}
+	slices.Sort(starts)
+	return slices.Compact(starts)
+}
+
+func withTightCellsParted(lines []line, textStarts []float64) []line {
+	e := edges{textStarts: textStarts, rows: len(lines)}
 	for _, l := range lines {
 		for i, p := range l.phrases {
 			if i > 0 {
@@ -59,9 +73,12 @@ func (e edges) part(before, after word) bool {
 	}
 	isAtEdge := slices.ContainsFunc(e.starts, isAt(after.left)) ||
 		number.MatchString(before.text) && slices.ContainsFunc(e.ends, isAt(before.right))
-	isProse := !strings.ContainsAny(before.text+after.text, "0123456789") // such as a head over several columns
+	// The last digits of 1 234,56 begin where 950,00 does, but hardly where a head does.
+	isAtEdge = isAtEdge && !thousands.MatchString(before.text+" "+after.text) ||
+		number.MatchString(before.text) && slices.ContainsFunc(e.textStarts, isAt(after.left))
+	isProse := !before.hasDigit() && !after.hasDigit() // such as a head over several columns
 	isSign := !strings.ContainsFunc(before.text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
-	if !isAtEdge || isProse || isSign || after.isJoined || after.left < before.right || thousands.MatchString(before.text+" "+after.text) {
+	if !isAtEdge || isProse || isSign || after.isJoined || after.left < before.right {
 		return false
 	}
 	gap, crossing := (before.right+after.left)/2, 0
