@@ -3,6 +3,7 @@ package message
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -57,7 +58,7 @@ func (h Header) Author() Person {
 
 var (
 	bounceSender     = regexp.MustCompile(`^(mailer-daemon|postmaster)(@|$)`)
-	noReplySender    = regexp.MustCompile(`^[^@]*(no|not|nt)[-_.]?reply`)
+	noReplySender    = regexp.MustCompile(`^[^@]*((no|not|nt)[-_.]?(reply|responder)|pas[-_.]?repondre|keine[-_.]?antwort)|@no-?reply\.`)
 	autoReplySubject = regexp.MustCompile(`(?i)^(auto(matic)?[- ]?(reply|response)|out of (the )?office( autoreply)?) ?:`)
 )
 
@@ -75,6 +76,13 @@ func (h Header) IsAutomatic() bool {
 
 // IsNoReply reports whether the address asks not to be written to.
 func (p Person) IsNoReply() bool { return noReplySender.MatchString(p.Address) }
+
+var addressTag = regexp.MustCompile(`\+[^@]*@`)
+
+// IsOneOf reports whether the person has one of some addresses, also with a tag: sam+work@ is sam@.
+func (p Person) IsOneOf(addresses []string) bool {
+	return slices.Contains(addresses, p.Address) || slices.Contains(addresses, addressTag.ReplaceAllString(p.Address, "@"))
+}
 
 // Unsubscribe returns the addresses in List-Unsubscribe (RFC 2369 §3.2).
 func (h Header) Unsubscribe() (addresses []string) {

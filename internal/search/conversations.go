@@ -69,6 +69,7 @@ func Converse(ctx context.Context, run *Run, listing Listing) (Conversations, []
 		return Conversations{}, gaps
 	}
 	g := &gathering{Listing: listing, run: run, named: namedFolders(run, listing.Question), gaps: gaps}
+	anywhere := found.Matches.Count()
 	found.Matches = found.Matches.Map(func(in InFolder) []uint32 {
 		if !g.canMatch(in.Folder) {
 			return nil
@@ -76,6 +77,9 @@ func Converse(ctx context.Context, run *Run, listing Listing) (Conversations, []
 		return in.UIDs
 	})
 	g.Folders = found.Matches.withoutMessages()
+	if found.Matches.Count() == 0 && anywhere > 0 {
+		gaps = append(gaps, run.Remark("Only mail in junk, trash or drafts can match. Name the folder, as in in:junk."))
+	}
 	if found.Matches.Count() == 0 {
 		return g.Conversations, gaps
 	}
@@ -131,12 +135,17 @@ func (g *gathering) begin(ctx context.Context) error {
 	g.Own, g.Folders, g.asked = own, emptySet(choice.Folders), map[string]bool{}
 	g.read = g.Folders
 	g.gaps = slices.Concat(g.gaps, asDoubts(gaps), g.run.doubts(choice.Doubt))
+	_, sentErr := g.run.Account.Listing().Named(account.Sent)
+	hasAllMail := slices.ContainsFunc(choice.Folders, func(f account.Folder) bool { return f.Role == account.All })
+	if failure.Is(sentErr, failure.FolderNotAllowed) && !hasAllMail {
+		g.gaps = append(g.gaps, g.run.Remark("Sent mail is outside the allow-list, so awaiting misses the user's replies."))
+	}
 	return err
 }
 
 // gather lists the conversations of some hits, and reads what it takes to be sure of them.
 func (g *gathering) gather(ctx context.Context, hits []Hit) {
-	oldest := time.Unix(int64(hits[len(hits)-1].key), 0)
+	oldest := hits[len(hits)-1].key.date()
 	hitSet := g.matches.Only(hits)
 	window := g.window(ctx, oldest)
 	g.readMembers(ctx, hitSet.with(window))
@@ -147,7 +156,7 @@ func (g *gathering) gather(ctx context.Context, hits []Hit) {
 		case round == maxFollowingRounds:
 			g.gaps = append(g.gaps, g.run.doubts(errTangled)...)
 		default:
-			g.follow(ctx, ids, hitSet, oldest)
+			g.follow(ctx, ids, hitSet, oldest, round)
 			continue
 		}
 		g.List = slices.DeleteFunc(g.List, func(c thread.Conversation) bool { return !g.isWanted(c) })
@@ -268,10 +277,13 @@ func (g *gathering) openIDs(c thread.Conversation) (ids []string, isSure bool) {
 	return ids, isSure || ids == nil
 }
 
-// follow asks the server for some ids. If its HEADER search cannot be trusted, all mail since the oldest hit is read.
-func (g *gathering) follow(ctx context.Context, ids []string, hits Set, oldest time.Time) {
+// follow asks the server for some ids. If its HEADER search cannot be trusted, or has taken many rounds, all mail
+// since the oldest hit is read.
+func (g *gathering) follow(ctx context.Context, ids []string, hits Set, oldest time.Time, round int) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	if findsThreads(ctx, g.run, hits) {
+	hasReadAll := g.hasWindow && !g.windowStart.After(oldest)
+	isTooSlow := round >= maxSearchRounds && !hasReadAll
+	if !isTooSlow && findsThreads(ctx, g.run, hits) {
 		ids = ids[:min(len(ids), maxSearchedIDs)]
 		var known []thread.Link
 		for m := range g.members.of(g.read) {
@@ -280,10 +292,11 @@ func (g *gathering) follow(ctx context.Context, ids []string, hits Set, oldest t
 		found, gaps := setOf(g.run, searchEach(ctx, g.run, g.Folders, keysFor(ids, known, false)))
 		g.gaps = append(g.gaps, asDoubts(gaps)...)
 		g.readMembers(ctx, found)
-	} else if !g.hasWindow || g.windowStart.After(oldest) {
+	} else if !hasReadAll {
 		recent, gaps := g.mailSince(ctx, oldest)
 		g.windowStart, g.hasWindow, g.gaps = oldest, true, append(g.gaps, gaps...)
 		g.readMembers(ctx, recent)
+		return
 	}
 	for _, id := range ids {
 		g.asked[id] = true

@@ -3,21 +3,15 @@ package search
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
-	"mcp-mail/internal/message"
 	"mcp-mail/internal/query"
-	"mcp-mail/internal/uids"
 )
 
 // This file gives the terms `me` and `in:` their meaning in one account.
-
-// recentSentMail is how many messages of each sent folder tell the user's addresses.
-const recentSentMail = 200
 
 func resolve(ctx context.Context, run *Run, question Question) (Question, []Gap, error) {
 	question, gaps, err := resolveFolders(ctx, run, question)
@@ -35,41 +29,6 @@ func resolve(ctx context.Context, run *Run, question Question) (Question, []Gap,
 		return leaf
 	})
 	return question, append(gaps, asDoubts(ownGaps)...), nil
-}
-
-var errNoAddress = failure.New(failure.InvalidArgument, "`me` is unknown in this account: it has no sent mail, and "+
-	"its user name is no address. Give the address, or set `addresses` (IMAP_ADDRESSES).")
-
-// OwnAddresses returns the user's addresses in lower case: those that are configured, and the senders of recent sent
-// mail. With gaps, some may be missing.
-func OwnAddresses(ctx context.Context, run *Run) ([]string, []Gap) {
-	if addresses, areKnown := run.Account.KnownAddresses(); areKnown {
-		return addresses, nil
-	}
-	senders, gaps := recentSenders(ctx, run)
-	return run.Account.AddSenders(senders, gaps == nil), gaps
-}
-
-func recentSenders(ctx context.Context, run *Run) ([]string, []Gap) {
-	listing, err := run.Account.ListingWith(ctx, account.Sent)
-	if err != nil {
-		return nil, []Gap{run.Gap(FolderFailed, "", 0, err)}
-	}
-	sent, _ := listing.Named(account.Sent) // an account need not have one
-	everything, gaps := setOf(run, searchEach(ctx, run, emptySet(sent), query.Everything))
-	recent := everything.Map(func(in InFolder) []uint32 { return uids.Highest(in.UIDs, recentSentMail) })
-	rows, fetchGaps := Fetch(ctx, run, recent, imapread.Items{Fields: []string{"From"}},
-		func(_ string, row imapread.Row) []string { return message.AddressesIn(row.Header.Addresses("From")) })
-
-	senders := map[string]bool{}
-	for _, byUID := range rows {
-		for _, addresses := range byUID {
-			for _, address := range addresses {
-				senders[address] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(senders)), append(gaps, OfKind(fetchGaps, FolderFailed)...)
 }
 
 // asDoubts keeps the failures of a side question from leaving their folders out of the answer.

@@ -47,6 +47,14 @@ func dateKey(t time.Time) sortKey {
 	return sortKey(cmp.Or(t.Unix(), 1)) // 1970 itself is a date too
 }
 
+// date is zero for a message that has none.
+func (k sortKey) date() time.Time {
+	if k == unknownKey {
+		return time.Time{}
+	}
+	return time.Unix(int64(k), 0)
+}
+
 // measure is the way to get the keys of a sort.
 type measure struct {
 	items imapread.Items

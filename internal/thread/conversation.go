@@ -3,6 +3,7 @@ package thread
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"mcp-mail/internal/message"
 )
@@ -70,11 +71,7 @@ func WithoutCopies(members []Member, rank func(folder string) int) (kept []Membe
 
 // Group returns the conversations that have a match, by their newest match, newest first.
 func Group(members []Member) (conversations []Conversation) {
-	links := make([]Link, len(members))
-	for i, m := range members {
-		links[i] = m.Link
-	}
-	ties := newTies(links)
+	ties := newTies(Conversation(members).links())
 	for i, m := range members {
 		if !m.IsMatch || ties.taken[i] {
 			continue
@@ -83,13 +80,22 @@ func Group(members []Member) (conversations []Conversation) {
 		for _, j := range ties.take(i) {
 			c = append(c, members[j])
 		}
+		arrival := afterParents(c.links(), func(l Link) time.Time { return l.Received })
 		slices.SortStableFunc(c, func(a, b Member) int {
-			return cmp.Or(a.Received.Compare(b.Received), a.Sent.Compare(b.Sent), len(a.Ancestors)-len(b.Ancestors))
+			return cmp.Or(arrival(a.Link).Compare(arrival(b.Link)), a.Sent.Compare(b.Sent), len(a.Ancestors)-len(b.Ancestors))
 		})
 		conversations = append(conversations, c)
 	}
 	slices.SortStableFunc(conversations, NewestFirst)
 	return conversations
+}
+
+func (c Conversation) links() []Link {
+	links := make([]Link, len(c))
+	for i, m := range c {
+		links[i] = m.Link
+	}
+	return links
 }
 
 // NewestFirst orders conversations by their newest match.
@@ -127,7 +133,7 @@ func (c Conversation) LastWord() (_ Member, found bool) {
 
 // Awaiting says who owes a reply, or is "". own are the user's addresses.
 func (c Conversation) Awaiting(own []string) string {
-	isOwn := func(p message.Person) bool { return slices.Contains(own, p.Address) }
+	isOwn := func(p message.Person) bool { return p.IsOneOf(own) }
 	isOther := func(p message.Person) bool { return !isOwn(p) }
 	last, found := c.LastWord()
 	switch {
@@ -148,13 +154,13 @@ func (c Conversation) People(own []string) (names []string) {
 	places := map[string]int{}
 	for _, m := range c {
 		people := []message.Person{m.From}
-		if slices.Contains(own, m.From.Address) {
+		if m.From.IsOneOf(own) {
 			people = m.Recipients
 		}
 		for _, p := range people {
 			i, isListed := places[p.Address]
 			switch {
-			case slices.Contains(own, p.Address), p.Address == "", m.IsAside && !m.IsMatch:
+			case p.IsOneOf(own), p.Address == "", m.IsAside && !m.IsMatch:
 			case !isListed:
 				places[p.Address], names = len(names), append(names, cmp.Or(p.Name, p.Address))
 			case names[i] == p.Address:

@@ -116,10 +116,33 @@ func InOrder(members []Link, rank func(folder string) int) []Link {
 		_, isCopy := seen.original(link, 0)
 		return isCopy
 	})
+	date := afterParents(members, Link.date)
 	slices.SortStableFunc(members, func(a, b Link) int {
-		return cmp.Or(a.date().Compare(b.date()), len(a.Ancestors)-len(b.Ancestors))
+		return cmp.Or(date(a).Compare(date(b)), len(a.Ancestors)-len(b.Ancestors))
 	})
 	return members
+}
+
+// maxSkew is how far two computers' clocks may differ. A reply that is older still has a wrong id or date.
+const maxSkew = 15 * time.Minute
+
+// afterParents returns dates to sort by, in which a quick reply is not before its parent for a slow clock.
+func afterParents(links []Link, dateOf func(Link) time.Time) func(Link) time.Time {
+	byID := map[string]time.Time{}
+	for _, link := range links {
+		byID[link.ID] = dateOf(link)
+	}
+	return func(link Link) time.Time {
+		date := dateOf(link)
+		if len(link.Ancestors) == 0 {
+			return date
+		}
+		parent := byID[link.Ancestors[len(link.Ancestors)-1]]
+		if parent.After(date) && parent.Sub(date) <= maxSkew {
+			return parent.Add(time.Nanosecond)
+		}
+		return date
+	}
 }
 
 // copies holds the links that have been kept, by their identity.

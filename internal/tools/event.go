@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"strings"
 	"time"
 
 	"mcp-mail/internal/extract/format"
@@ -23,7 +24,21 @@ func (s *Server) eventOf(e *format.Event) *event {
 		return nil
 	}
 	start, end := s.instantInZone(e.Start), s.instantInZone(e.End)
-	return &event{e.Kind, e.Title, start, end, e.Location, e.Repeats, e.UID, e.Sequence}
+	return &event{e.Kind, e.Title, start, end, e.Location, s.repeats(e), e.UID, e.Sequence}
+}
+
+// repeats gives an occurrence in the user's zone. A rule names days in the organiser's, which may not be the user's.
+func (s *Server) repeats(e *format.Event) string {
+	words := strings.Fields(e.Repeats)
+	for i, word := range words {
+		words[i] = s.instantInZone(word)
+	}
+	start, err := time.Parse(time.RFC3339, e.Start)
+	isOnOtherDay := err == nil && start.Day() != start.In(s.settings.Timezone).Day()
+	if isOnOtherDay && strings.Contains(e.Repeats, "DAY=") {
+		words = append(words, "(its days are those of "+e.Start+")")
+	}
+	return strings.Join(words, " ")
 }
 
 // instantInZone leaves a day, or a time without an offset, as it is.

@@ -79,10 +79,6 @@ func (f filterArguments) filter(unique *bool, now time.Time) (mailbox.Filter, er
 		ifGiven(f.Answered, query.Flag(message.Answered)),
 		ifGiven(f.HasAttachment, query.HasAttachment{}),
 	}
-	if query.LeavesNoTime(expr) {
-		return mailbox.Filter{}, invalid("the dates leave no time: before must be after since, which is included " +
-			"while before is not. For one day, set before to the next day.")
-	}
 	scope := account.Scope{Folder: f.Folder, Unique: unique == nil || *unique}
 	return mailbox.Filter{Account: f.Account, Scope: scope, Expr: query.Simplify(expr)}, nil
 }
@@ -125,6 +121,10 @@ func (f filterArguments) dates(zone *time.Location) (dates query.And, err error)
 	}
 	if err != nil {
 		return nil, invalid("before %s.", err)
+	}
+	if len(dates) == 2 && !before.Moment.After(since.Moment) {
+		return nil, invalid("before must be after since: since is included and before is not. " +
+			"For one day, set before to the next day.")
 	}
 	return dates, nil
 }
