@@ -113,15 +113,22 @@ func (v *visit) folders(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	inPart := 0
 	for _, name := range slices.Sorted(maps.Keys(troubled)) { // each makes a search of the whole account partial
 		answer := troubled[name]
 		v.report("folder "+name, cmp.Or(answer.Err, answer.Incomplete))
 		if answer.Err != nil {
 			selectable--
+		} else {
+			inPart++
 		}
 	}
 	v.hasTroubledFolder = len(troubled) > 0
-	return fmt.Sprintf("%d listed, %d can be opened", len(list.Folders), selectable), nil
+	finding := fmt.Sprintf("%d listed, %d can be opened", len(list.Folders), selectable)
+	if inPart > 0 {
+		finding += fmt.Sprintf(", %d of them only in part", inPart)
+	}
+	return finding, nil
 }
 
 // roundTrip times a command on the open connection.

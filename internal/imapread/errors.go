@@ -19,6 +19,7 @@ var (
 	forbiddenWords    = regexp.MustCompile(`(?i)(permission|access) denied|no permission`)
 	charsetWords      = regexp.MustCompile(`(?i)charset|utf`)
 	notConnectedWords = regexp.MustCompile(`(?i)authenticated but not connected`)
+	outdatedWords     = regexp.MustCompile(`(?i)deleted under us`)
 	goneWords         = regexp.MustCompile(`(?i)no longer exist|expunged`)
 )
 
@@ -59,6 +60,12 @@ func saysNoSuchFolder(err error) bool {
 }
 
 func saysNotConnected(err error) bool { return notConnectedWords.MatchString(statusOf(err).Text) }
+
+// needsNewConnection reports whether a refusal lasts as long as the connection: Exchange has given it no mailbox, or
+// Dovecot keeps to a folder's old index after that was rebuilt.
+func needsNewConnection(err error) bool {
+	return saysNotConnected(err) || outdatedWords.MatchString(statusOf(err).Text)
+}
 
 func saysGone(err error) bool {
 	return hasCode(err, "EXPUNGEISSUED") || goneWords.MatchString(statusOf(err).Text)

@@ -59,6 +59,8 @@ type Fetch[T any] struct {
 	job     *job
 	pieces  []*fetchPiece[T]
 
+	askedForLabels bool // in the latest round
+
 	setAside []uint32 // while a sample is tried
 	saidGone []uint32 // by a refusal, which a search has to confirm
 	confirm  *Search
@@ -145,7 +147,8 @@ func takeSet(list []uint32, most int) (set imap.UIDSet, count int) {
 }
 
 func (f *Fetch[T]) send(p *fetchPiece[T], set imap.UIDSet, c *connection, cmd *wire.Command) {
-	items := f.request.Items
+	items := f.request.Items.suiting(c.wire)
+	f.askedForLabels = items.GmailMarker
 	p.rows, p.incomplete = make(map[uint32]T, len(p.uids)), false
 	cmd.Wants = func(uid uint32) bool { return uids.Contains(p.uids, uid) }
 	cmd.OnRow = func(raw wire.Row) {
@@ -156,5 +159,5 @@ func (f *Fetch[T]) send(p *fetchPiece[T], set imap.UIDSet, c *connection, cmd *w
 		}
 	}
 	cmd.RowsOwed = len(p.uids)
-	c.wire.Send(cmd, "UID FETCH "+set.String()+" "+items.suiting(c.wire).encode())
+	c.wire.Send(cmd, "UID FETCH "+set.String()+" "+items.encode())
 }

@@ -103,7 +103,7 @@ func (j *job) keepAnswers() {
 		return
 	}
 	for _, c := range j.commands {
-		if c.isAnswered() && !isThrottle(c.refusal()) && !saysNotConnected(c.refusal()) {
+		if c.isAnswered() && !isThrottle(c.refusal()) && !needsNewConnection(c.refusal()) {
 			c.settled = true
 		}
 	}

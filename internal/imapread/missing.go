@@ -107,6 +107,8 @@ func (f *Fetch[T]) absorbRows() {
 		f.takeBack()
 	case saysNotConnected(refusal):
 		f.Err = explain(refusal)
+	case f.askedForLabels && len(f.ByUID) == 0 && refusal != nil: // a proxy may pass on Gmail's offer, but not its items
+		f.request.Items.GmailMarker = false
 	default:
 		f.planSmaller(refusal)
 	}

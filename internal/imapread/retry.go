@@ -28,7 +28,7 @@ type setback int
 const (
 	outOfTime       setback = iota // the call's time is up, or it was cancelled
 	throttled                      // the server asked for a pause
-	notConnected                   // Exchange took the login but gives no mailbox, which it also does when it is busy
+	notConnected                   // the login was taken, but this connection gets no mailbox; a new one may
 	didNotOpen                     // a folder was refused for a passing reason
 	noConnection                   // none could be made
 	guardRefused                   // our own guard stopped a command
@@ -176,7 +176,7 @@ func (a attempt) unfinished() (jobs []*job) {
 		if a.connected && j.isLost() {
 			j.dropOptional()
 		}
-		mayPass := !a.used.secondChance && (j.mayOpenLater() || j.refusal(saysNotConnected) != nil)
+		mayPass := !a.used.secondChance && (j.mayOpenLater() || j.refusal(needsNewConnection) != nil)
 		if !a.connected || j.isLost() || j.refusal(isThrottle) != nil || mayPass {
 			jobs = append(jobs, j)
 		}
@@ -186,7 +186,7 @@ func (a attempt) unfinished() (jobs []*job) {
 
 // diagnose names the setback of an attempt, and the error that its jobs get if they are given up.
 func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (setback, error) {
-	throttle, noMailbox := a.refusal(isThrottle), a.refusal(saysNotConnected)
+	throttle, noMailbox := a.refusal(isThrottle), a.refusal(needsNewConnection)
 	if throttle != nil {
 		r.noteThrottle(throttle)
 	}

@@ -35,6 +35,15 @@ type Row struct {
 	Sections  map[string][]byte // by part; one that the server withheld is absent
 }
 
+// Bytes returns about how much memory a row without sections takes.
+func (r Row) Bytes() int {
+	size := 1000
+	for _, field := range r.Header {
+		size += len(field.Value)
+	}
+	return size
+}
+
 // suiting returns the items as a server has to be asked for them.
 func (items Items) suiting(server *wire.Conn) Items {
 	items.GmailMarker = items.GmailMarker && server.Offers(GmailExtension)

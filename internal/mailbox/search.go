@@ -11,6 +11,8 @@ import (
 // maxAttempts lets a page get past several unreadable folders, such as Exchange's calendars.
 const maxAttempts = 8
 
+const movedAway = "Some matches were deleted or moved since the first page. A new search finds those that were moved."
+
 // Search asks for a page of messages.
 type Search struct {
 	Filter
@@ -132,8 +134,15 @@ func (p *paging) attempt(ctx context.Context, earlierGaps []search.Gap) attempt 
 	}
 	// A folder that has failed may hold mail that earlier pages counted on, so one more page tries it again.
 	owesFolder := t.position.hasCursor() && len(failedFolders(gaps)) > 0
-	if len(hits) > 0 && (skip+len(hits) < unshown || page.HasMore || owesFolder) {
-		page.NextOffset = t.position.Offset() + len(hits)
+	passed := len(hits)
+	if search.AnyUnfinished(pageGaps) { // the hits that did not come in time belong to a later page
+		passed = len(page.Hits)
+	}
+	if passed > 0 && (skip+passed < unshown || page.HasMore || owesFolder) {
+		page.NextOffset = t.position.Offset() + passed
+	}
+	if len(search.OfKind(earlierGaps, search.Vanished)) > 0 {
+		gaps = append(gaps, search.Gap{Kind: search.Remarked, Remark: movedAway})
 	}
 
 	var err error

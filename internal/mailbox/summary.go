@@ -1,11 +1,13 @@
 package mailbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"mcp-mail/internal/account"
+	"mcp-mail/internal/failure"
 	"mcp-mail/internal/imapread"
 	"mcp-mail/internal/message"
 	"mcp-mail/internal/query"
@@ -45,40 +47,68 @@ func (s *Service) describeHits(
 ) (search.Table[Hit], []search.Gap) {
 	rows, gaps := search.PageRows(ctx, run, wanted)
 
-	var hits []Hit
+	deleted := wanted.Where(func(folder string, uid uint32) bool { return rows[folder][uid].Has(message.Deleted) })
+	for _, in := range deleted {
+		for _, uid := range in.UIDs {
+			gaps = append(gaps, run.Gap(search.Vanished, in.Folder.Name, uid, nil))
+		}
+	}
+	shown := wanted.Where(rows.Has).Without(deleted)
+
+	var previews, late search.Table[*Preview]
+	if request.Preview {
+		var previewGaps []search.Gap
+		read := func(unread search.Set) (done search.Table[*Preview], readGaps []search.Gap) {
+			done, late, readGaps = s.readPreviews(ctx, run, unread, rows, query.Texts(request.Expr))
+			return done, readGaps
+		}
+		previews, previewGaps = search.ReadAcrossCalls(run, previewsTable, shown, read)
+		gaps = append(gaps, previewGaps...)
+	}
+	search.ForgetIfFinished(run, gaps, search.PageRowsTable, previewsTable)
+
+	hits := search.Table[Hit]{}
+	for _, in := range shown {
+		folder := in.Folder.Name
+		for _, uid := range in.UIDs {
+			preview := cmp.Or(previews[folder][uid], late[folder][uid])
+			hits.Put(folder, uid, Hit{Summary: summaryOf(run.Account, in, rows[folder][uid]), Preview: preview})
+		}
+	}
+	return hits, gaps
+}
+
+const previewsTable = "previews"
+
+// readPreviews returns apart the previews whose text did not come in time, since a later call can do better.
+func (s *Service) readPreviews(
+	ctx context.Context, run *search.Run, wanted search.Set, rows search.Table[imapread.Row], words []string,
+) (done, late search.Table[*Preview], gaps []search.Gap) {
 	var described []account.Described
 	for _, in := range wanted {
 		for _, uid := range in.UIDs {
-			row, came := rows[in.Folder.Name][uid]
-			switch {
-			case !came:
-			case row.Has(message.Deleted):
-				gaps = append(gaps, run.Gap(search.Vanished, in.Folder.Name, uid, nil))
-			default:
-				hits = append(hits, Hit{Summary: summaryOf(run.Account, in, row)})
-				described = append(described, account.Described{Folder: in.Folder, UIDValidity: in.UIDValidity, Row: row})
-			}
+			row := rows[in.Folder.Name][uid]
+			described = append(described, account.Described{Folder: in.Folder, UIDValidity: in.UIDValidity, Row: row})
 		}
 	}
-	if request.Preview {
-		words := query.Texts(request.Expr)
-		beginnings := run.Account.Beginnings(ctx, described)
-		roots := make([]*message.Part, len(beginnings))
-		for i, beginning := range beginnings {
-			roots[i] = beginning.Root
-		}
-		enclosures := s.readEnclosures(ctx, roots, "")
-		for i, beginning := range beginnings {
-			hits[i].Preview = previewOf(described[i].Row, beginning, enclosures[i], words)
-			if beginning.Err != nil && !errors.Is(beginning.Err, imapread.ErrGone) {
-				gaps = append(gaps, run.Gap(search.Incomplete, hits[i].Folder, hits[i].UID, beginning.Err))
-			}
-		}
+	beginnings := run.Account.Beginnings(ctx, described)
+	roots := make([]*message.Part, len(beginnings))
+	for i, beginning := range beginnings {
+		roots[i] = beginning.Root
 	}
+	enclosures := s.readEnclosures(ctx, roots, "")
 
-	table := search.Table[Hit]{}
-	for _, hit := range hits {
-		table.Put(hit.Folder, hit.UID, hit)
+	done, late = search.Table[*Preview]{}, search.Table[*Preview]{}
+	for i, beginning := range beginnings {
+		folder, row := described[i].Folder.Name, described[i].Row
+		if beginning.Err != nil && !errors.Is(beginning.Err, imapread.ErrGone) {
+			gaps = append(gaps, run.Gap(search.Incomplete, folder, row.UID, beginning.Err))
+		}
+		table := done
+		if failure.Is(beginning.Err, failure.Timeout) {
+			table = late
+		}
+		table.Put(folder, row.UID, previewOf(row, beginning, enclosures[i], words))
 	}
-	return table, gaps
+	return done, late, gaps
 }

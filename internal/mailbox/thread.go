@@ -121,10 +121,13 @@ func (s *Service) describeMembers(
 			return Message{Summary: summaryOf(run.Account, wanted.In(folder), row)}
 		})
 	}
-	return search.ReadAcrossCalls(run, "members", wanted, func(unread search.Set) (search.Table[Message], []search.Gap) {
+	read := func(unread search.Set) (search.Table[Message], []search.Gap) {
 		wasRead := func(link thread.Link) bool { return !uids.Contains(unread.In(link.Folder).UIDs, link.UID) }
 		return s.readMembers(ctx, run, folders, slices.DeleteFunc(slices.Clone(links), wasRead))
-	})
+	}
+	members, gaps := search.ReadAcrossCalls(run, "members", wanted, read)
+	search.ForgetIfFinished(run, gaps, "members")
+	return members, gaps
 }
 
 func (s *Service) readMembers(

@@ -26,8 +26,8 @@ var entityWriters = sync.OnceValues(func() (byName, byNumber *strings.Replacer) 
 func spellingsInBodies(typed string) []string {
 	byName, byNumber := entityWriters()
 	all := spellings(typed)
-	for _, spelling := range spellings(typed) {
-		for _, written := range []string{html.EscapeString(spelling), byName.Replace(spelling), byNumber.Replace(spelling)} {
+	for _, text := range spellings(typed) {
+		for _, written := range []string{html.EscapeString(text), byName.Replace(text), byNumber.Replace(text)} {
 			if !slices.Contains(all, written) {
 				all = append(all, written)
 			}

@@ -118,7 +118,8 @@ func (all replies) addProbes(run *Run, probe query.Expr, most int) (reads []imap
 		r.probeID = r.folder.Name + " " + probe.String()
 		r.probedFrom, _ = run.Account.Server.Fruitless(r.probeID)
 		isTroubled := r.searches[0].Err != nil || run.memory.folder(r.searches[0].in).wasCut
-		if r.probe != nil || isTroubled || len(reads) == most {
+		isAnswered := r.probedFrom.UIDValidity != 0 && run.memory.hasAnswer(r.searches[0]) // by an earlier call
+		if r.probe != nil || isTroubled || isAnswered || len(reads) == most {
 			continue
 		}
 		keys := probe

@@ -127,15 +127,30 @@ func fairShare(wanted Set, budget int) (share int) {
 	return max(share, least)
 }
 
-// ReadAcrossCalls returns a value for each message of a set. While read is unfinished, its values are remembered
-// under a name, and a later call reads only the others.
+// ReadAcrossCalls returns a value for each message of a set. The values are remembered under a name, so that a later
+// call reads only the others. ForgetIfFinished must follow.
 func ReadAcrossCalls[T any](run *Run, name string, wanted Set, read func(Set) (Table[T], []Gap)) (Table[T], []Gap) {
 	known := recall[T](run, name)
 	table, gaps := read(known.lacking(wanted))
-	run.hasMoved = run.hasMoved || table.count() > 0
 	known.add(table)
-	if !AnyUnfinished(gaps) {
-		delete(run.memory.tables, name)
+
+	// To read again what has been forgotten is no progress, or resuming would never end.
+	wasEverRead := recall[bool](run, name+" ever")
+	for folder, byUID := range table {
+		for uid := range byUID {
+			run.hasMoved = run.hasMoved || !wasEverRead.Has(folder, uid)
+			wasEverRead.Put(folder, uid, true)
+		}
 	}
 	return known, gaps
+}
+
+// ForgetIfFinished drops what ReadAcrossCalls has kept, unless some gaps show that a later call will need it.
+func ForgetIfFinished(run *Run, gaps []Gap, names ...string) {
+	if AnyUnfinished(gaps) {
+		return
+	}
+	for _, name := range names {
+		delete(run.memory.tables, name)
+	}
 }

@@ -96,6 +96,10 @@ func remarksIfEmpty(ctx context.Context, run *Run, question Question, matches Se
 	if len(matches) == 0 || matches.Count() > 0 {
 		return nil
 	}
+	if query.LeavesNoTime(question.Expr) {
+		remarks = append(remarks, run.Remark("The dates leave no time between them: before: excludes its day. "+
+			"For one day, set it to the next day."))
+	}
 	if query.Leaves[query.Filename](question.Expr) != nil {
 		remarks = append(remarks, run.Remark("A file inside a ZIP or a forwarded mail is found only by content:."))
 	}

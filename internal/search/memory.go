@@ -99,6 +99,12 @@ func (m *Memory) folder(in InFolder) *folderMemory {
 	return m.folders[name]
 }
 
+// hasAnswer reports whether a search needs nothing more from the server.
+func (m *Memory) hasAnswer(s *folderSearch) bool {
+	known := m.folder(s.in).searches[s.id().keys]
+	return known != nil && (len(known.left) == 0 || known.failure != nil)
+}
+
 // opened notes what a search has shown of its folder.
 func (m *Memory) opened(in InFolder, answer imapread.Matches) *folderMemory {
 	if known := m.folder(in).in.UIDValidity; known != 0 && known != answer.UIDValidity {

@@ -95,6 +95,10 @@ func reconsider(ctx context.Context, run *Run, plan query.Plan, known query.Abil
 	if server.IsDistrusted && reliesOn(plan, query.FindsText) && !a.foundAny() {
 		return known.Without(query.FindsText)
 	}
+	isDoubtful := server.Abilities()[query.Decodes] == query.Unknown && reliesOn(plan, query.FindsText) && !a.foundAny()
+	if isDoubtful && missesEncodedBodies(ctx, run, a) {
+		return known.Without(query.Decodes)
+	}
 	return known
 }
 

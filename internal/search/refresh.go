@@ -18,6 +18,7 @@ import (
 func Refresh(ctx context.Context, run *Run) {
 	ctx, cancel := context.WithTimeout(ctx, run.Account.Settings.CallTimeout/5)
 	defer cancel()
+	run.memory.found = nil // so that Find checks the folder list, and goes on with the searches
 	var folders []*folderMemory
 	var queries []imapread.Query
 	for _, name := range slices.Sorted(maps.Keys(run.memory.folders)) {
@@ -37,7 +38,6 @@ func Refresh(ctx context.Context, run *Run) {
 				shrunk = append(shrunk, folder)
 			}
 			folder.expectNewMail(now)
-			run.memory.found = nil
 		}
 	}
 	dropGoneMail(ctx, run, shrunk)

@@ -10,11 +10,17 @@ import (
 // Where few messages contend for a page, their rows come with their dates. That spares the page a round trip, and
 // the server opening their folders again.
 
+// PageRowsTable is the name under which PageRows reads across calls.
+const PageRowsTable = "page rows"
+
 // fewRows cost less to read than a round trip of their own.
 const fewRows = 100
 
 // readWithRows reads the keys that some contenders lack, if those are few, as part of the page's rows.
 func readWithRows(ctx context.Context, run *Run, contenders Set, sort Sort) {
+	if run.memory.tables[PageRowsTable] != nil { // a call has run out of time over rows, so none is read on spec
+		return
+	}
 	unread := run.keys(sort.By).lacking(contenders)
 	if count := unread.Count(); count == 0 || count > min(fewRows, run.scanLeft) || sort.Count > fewRows {
 		return
@@ -48,8 +54,8 @@ func (r *Run) guessRows(set Set, sort Sort) (reads []imapread.Read, keep func())
 			}
 			for uid, row := range fetches[i].ByUID {
 				r.pageRows.Put(in.Folder.Name, uid, row)
+				r.hasMoved = r.hasMoved || !r.keys(sort.By).Has(in.Folder.Name, uid)
 				r.keys(sort.By).Put(in.Folder.Name, uid, measures[sort.By].of(row))
-				r.hasMoved = true
 			}
 		}
 	}
@@ -57,7 +63,8 @@ func (r *Run) guessRows(set Set, sort Sort) (reads []imapread.Read, keep func())
 
 // PageRows returns the run's PageItems of each message in a set. Each message that has no row is covered by a gap.
 func PageRows(ctx context.Context, run *Run, wanted Set) (Table[imapread.Row], []Gap) {
-	rows, gaps := Fetch(ctx, run, run.pageRows.lacking(wanted), *run.PageItems, WholeRow)
-	rows.add(run.pageRows)
-	return rows, gaps
+	recall[imapread.Row](run, PageRowsTable).add(run.pageRows)
+	return ReadAcrossCalls(run, PageRowsTable, wanted, func(unread Set) (Table[imapread.Row], []Gap) {
+		return Fetch(ctx, run, unread, *run.PageItems, WholeRow)
+	})
 }

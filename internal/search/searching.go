@@ -54,12 +54,11 @@ func (r *Run) search(ctx context.Context, searches []*folderSearch, others along
 	var whole, byRanges []*folderSearch
 	for _, s := range searches {
 		folder := r.memory.folder(s.in)
-		known := folder.searches[s.id().keys]
 		switch {
 		case r.failures[s.id()] != nil:
 			s.Matches = imapread.Matches{Err: r.failures[s.id()]}
-		case known != nil && (len(known.left) == 0 || known.failure != nil):
-			s.Matches = folder.answer(known)
+		case r.memory.hasAnswer(s):
+			s.Matches = folder.answer(folder.searches[s.id().keys])
 		case folder.isSlow:
 			byRanges = append(byRanges, s)
 		default:

@@ -126,7 +126,11 @@ func Select(ctx context.Context, run *Run, question Question) (Selection, []Gap)
 			return selection, slices.Concat(run.doubts(choice.Doubt), failed, gaps, run.doubts(plan.Caveats...))
 		}
 		known = reconsidered
-		failed = slices.Concat(failed, slices.DeleteFunc(OfKind(gaps, FolderFailed), refusesKeys))
+		lost := OfKind(gaps, FolderFailed)
+		if answered.refusal() != nil { // a refusal can cost the connection, so only a slow folder is to blame itself
+			lost = slices.DeleteFunc(lost, func(gap Gap) bool { return !gap.IsUnfinished() })
+		}
+		failed = slices.Concat(failed, lost)
 	}
 }
 

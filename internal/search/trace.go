@@ -177,8 +177,11 @@ func keysFor(ids []string, known []thread.Link, isFirstRound bool) query.Expr {
 		}
 	}
 	// No reply arrives long before its parent was written, and a date spares the server reading older headers.
-	since := query.SinceKey{Day: earliest.Add(-clockError).UTC().Truncate(24 * time.Hour)}
-	return query.Simplify(append(anyAge, query.And{since, later}))
+	return query.Simplify(append(anyAge, query.And{sinceAround(earliest), later}))
+}
+
+func sinceAround(moment time.Time) query.Expr {
+	return query.SinceKey{Day: moment.Add(-clockError).UTC().Truncate(24 * time.Hour)}
 }
 
 // sameIndex asks for the topic too, since a server that matches whole words finds no part of an index.
@@ -228,7 +231,7 @@ func unaskedIDs(members []thread.Link, asked map[string]bool) []string {
 	return slices.Sorted(maps.Keys(unasked))
 }
 
-// scanRecent reads the latest headers of each folder.
+// scanRecent reads the latest headers of each folder, and those from the time of the start if that is older.
 func scanRecent(ctx context.Context, run *Run, trail Trail) (Trail, []Gap) {
 	everything, gaps := foundIn(run, searchEach(ctx, run, trail.Folders, query.Everything))
 	most := run.Account.Settings.MaxThreadMessages
@@ -238,6 +241,12 @@ func scanRecent(ctx context.Context, run *Run, trail Trail) (Trail, []Gap) {
 		}
 		return uids.Highest(in.UIDs, most)
 	})
+	start := trail.Links[0]
+	if !uids.Contains(recent.In(start.Folder).UIDs, start.UID) && !start.Earliest().IsZero() {
+		since, searchGaps := narrow(ctx, run, everything, sinceAround(start.Earliest()))
+		recent = recent.with(since.Map(func(in InFolder) []uint32 { return uids.Lowest(in.UIDs, most) }))
+		gaps = append(gaps, asDoubts(searchGaps)...)
+	}
 	trail, readGaps := readLinks(ctx, run, trail, recent)
 	return trail, append(gaps, readGaps...)
 }

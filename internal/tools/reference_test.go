@@ -67,6 +67,8 @@ func describe(t *testing.T, tool tool) string {
 		kind := p.Type.Value
 		if p.Enum != nil {
 			kind = "`" + strings.Join(p.Enum, "`, `") + "`"
+		} else if p.Items != nil && p.Items.Properties.Content == nil {
+			kind = "list of " + p.Items.Type.Value + "s"
 		} else if p.Items != nil {
 			kind = "`" + p.outline(t) + "`"
 		}

@@ -8,7 +8,7 @@ steps:
   - server: {folder: INBOX, expunge: 16}
   - server: {folder: INBOX, deliver: "Subject: Just in\n\nHello.", received: 2026-06-01T00:00:00Z}
   - call: next
-    expect: {partial: false, offset: 2, messages: [{uid: 17}, {uid: 15}]}
+    expect: {partial: false, offset: 2, messages: [{uid: 17}, {uid: 15}], note: {contains: [deleted or moved]}}
   - server: {folder: INBOX, expunge: 20}
   - server: {folder: INBOX, reset_uidvalidity: true}
   - call: next

@@ -1,4 +1,4 @@
-about: A query that is not understood is an error, and never "no mail".
+about: A query that is not understood is an error, and one that cannot match has a note. Neither is just "no mail".
 profiles: [dovecot]
 steps:
   - call: search_messages
@@ -16,10 +16,10 @@ steps:
     expect: {total: 0, partial: false, note: {contains: ["content:", "filename:"], lacks: [whole words]}}
   - call: search_messages
     with: {query: "after:2026-03-10 before:2026-03-10"}
-    error: {contains: ["invalid_argument:", the next day]}
+    expect: {total: 0, note: {contains: [the next day]}}
   - call: count_messages
     with: {query: "newer_than:2d", before: "2020-01-01"}
-    error: {contains: ["invalid_argument:", leave no time]}
+    expect: {total: 0, note: {contains: [leave no time]}}
   - call: search_messages
     with: {query: "filename:nowhere.pdf"}
     expect: {total: 0, partial: false, note: {contains: [ZIP, "content:"]}}
