@@ -68,7 +68,7 @@ func TestAHalfIsRoundedUpAsInExcel(t *testing.T) {
 	for i, c := range []struct {
 		value float64
 		code  string
-	}{{42.5 * 0.19, "0.00"}, {-1.005, "0.00"}, {1234567.005, "#,##0.00"}, {0.285, "0%"}, {1.005, "@"}, {1.005, "0.0000"}} {
+	}{{42.5 * 0.19, "0.00"}, {-1.005, "0.00"}, {1234567.005, "#,##0.00"}, {0.285, "0%"}, {1.005, "@"}, {2.5, "0.###"}, {45000.5, "0.0000000000"}, {2.5, "0.00E+00"}} {
 		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.code})
 		require.NoError(t, err)
 		cell := string(rune('A'+i)) + "1"
@@ -77,7 +77,7 @@ func TestAHalfIsRoundedUpAsInExcel(t *testing.T) {
 	}
 	data, err := book.WriteToBuffer()
 	require.NoError(t, err)
-	assert.Contains(t, read(t, format.File{Data: data.Bytes()}).Markdown, "| 8.08 | -1.01 | 1,234,567.01 | 29% | 1.005 | 1.0050 |")
+	assert.Contains(t, read(t, format.File{Data: data.Bytes()}).Markdown, "| 8.08 | -1.01 | 1,234,567.01 | 29% | 1.005 | 2.5 | 45000.5000000000 | 2.50E+00 |")
 }
 
 func TestACommentOnAHiddenCellIsHidden(t *testing.T) {

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,8 +15,28 @@ type Table struct {
 	size int
 }
 
-// numbersOnTwoLines would read as one on a single line: 1 250.
-var numbersOnTwoLines = regexp.MustCompile(`(\d)[ \r]*\n\s*(\d)`)
+// withNumbersApart parts the numbers on two lines of a cell, which would read as one on a single line: 1 250.
+func withNumbersApart(cell string) string {
+	if !strings.Contains(cell, "\n") {
+		return cell
+	}
+	var text strings.Builder
+	endsInDigit := false
+	for line := range strings.Lines(cell) {
+		line = strings.TrimSpace(line)
+		if line == "" {
+			continue
+		}
+		if endsInDigit && isDigit(line[0]) {
+			text.WriteString(";")
+		}
+		text.WriteString(" " + line)
+		endsInDigit = isDigit(line[len(line)-1])
+	}
+	return text.String()
+}
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 // Add reports whether a further row like this one would be kept.
 func (t *Table) Add(cells []string) bool {
@@ -26,10 +45,7 @@ func (t *Table) Add(cells []string) bool {
 	}
 	var row []string
 	for i, cell := range cells {
-		if strings.Contains(cell, "\n") {
-			cell = numbersOnTwoLines.ReplaceAllString(cell, "$1; $2")
-		}
-		cell = t.Out.Line(cell)
+		cell = t.Out.Line(withNumbersApart(cell))
 		if cell == "" {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -27,6 +28,10 @@ type numberFormat struct {
 	code string
 }
 
+func (f numberFormat) isGeneral() bool {
+	return f.id == 0 && f.code == "" || strings.EqualFold(f.code, "General")
+}
+
 // NewNumbers takes whether the workbook counts its days from 1904.
 func NewNumbers(from1904 bool) *Numbers {
 	book := excelize.NewFile(excelize.Options{ShortDatePattern: isoDate})
@@ -40,7 +45,7 @@ func (n *Numbers) Show(value string, id int, code string) string {
 	if err != nil {
 		return value
 	}
-	if id == 0 && code == "" || strings.EqualFold(code, "General") {
+	if (numberFormat{id, code}).isGeneral() {
 		return inFull(number)
 	}
 	style, isKnown := n.styles[numberFormat{id, code}]
@@ -52,14 +57,12 @@ func (n *Numbers) Show(value string, id int, code string) string {
 		style, _ = n.book.NewStyle(wanted) // one that it refuses leaves the general format
 		n.styles[numberFormat{id, code}] = style
 	}
-	if isHalfway(number) {
-		shown := n.inStyle(number*nudge, style)
-		nudgeShows := len(digit.FindAllString(shown, -1)) >= excelDigits-1
-		if !nudgeShows {
-			return withAllDigits(shown, number)
-		}
+	shown := n.inStyle(number, style)
+	isRounded := countDigits(shown) < countDigits(inFull(number))
+	if isRounded && isHalfway(number) {
+		shown = n.inStyle(number*nudge, style)
 	}
-	return withAllDigits(n.inStyle(number, style), number)
+	return withAllDigits(shown, number)
 }
 
 func (n *Numbers) inStyle(number float64, style int) string {
@@ -73,7 +76,14 @@ func (n *Numbers) inStyle(number float64, style int) string {
 // Excel shows 8.075 as 8.08. excelize rounds the binary fraction, which lies just below, so such a value gets a nudge.
 const nudge = 1 + 3e-14
 
-var digit = regexp.MustCompile(`\d`)
+func countDigits(text string) (count int) {
+	for _, r := range text {
+		if unicode.IsDigit(r) {
+			count++
+		}
+	}
+	return count
+}
 
 // isHalfway reports whether a number's last decimal is a 5.
 func isHalfway(number float64) bool {
@@ -91,9 +101,12 @@ func inFull(number float64) string {
 
 var exponent = regexp.MustCompile(`^-?[\d.]+E\+\d+$`)
 
+// isLong reports whether Excel shows a number with an exponent unless it is told otherwise.
+func isLong(number float64) bool { return max(number, -number) >= 1e11 }
+
 // withAllDigits undoes an exponent that hides the digits of a long number, such as that of an account.
 func withAllDigits(shown string, number float64) string {
-	if !exponent.MatchString(shown) {
+	if !isLong(number) || !exponent.MatchString(shown) {
 		return shown
 	}
 	return inFull(number)

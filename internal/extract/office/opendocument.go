@@ -162,18 +162,18 @@ func (d *openDocument) objectIn(frame *node) *node {
 	return d.archive.tree(path.Join(frame.child("object").get("href"), "content.xml"))
 }
 
-// formulaIn returns the source of the formula in a frame, or "".
-func (d *openDocument) formulaIn(frame *node) string {
-	root := d.objectIn(frame)
-	if root == nil || root.name != "math" {
+// formulaOf returns the source of an object that is a formula, or "".
+func formulaOf(object *node) string {
+	if object == nil || object.name != "math" {
 		return ""
 	}
-	return root.first("annotation").content()
+	return object.first("annotation").content()
 }
 
 // object reads a formula by its source, and a chart by its titles and its table of data.
 func (d *openDocument) object(frame *node, out *format.Output) {
-	formula, chart := d.formulaIn(frame), d.objectIn(frame).child("body", "chart")
+	object := d.objectIn(frame)
+	formula, chart := formulaOf(object), object.child("body", "chart")
 	switch {
 	case formula != "":
 		out.Paragraph(formula)
@@ -222,9 +222,11 @@ func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) stri
 		case "annotation":
 			text.WriteString(d.aside("comment", child, out))
 		case "frame", "custom-shape", "g", "rect":
-			formula := d.formulaIn(child)
-			text.WriteString(formula)
-			if formula == "" {
+			const mostInSentence = 1000
+			formula := formulaOf(d.objectIn(child))
+			if formula != "" && len(formula) <= mostInSentence {
+				text.WriteString(formula)
+			} else {
 				*frames = append(*frames, child)
 			}
 		default:

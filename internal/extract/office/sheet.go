@@ -67,7 +67,6 @@ func (s *sheet) survey() {
 }
 
 func (s *sheet) surveyCell(n *node, at cell) {
-	const leastWithExponent = 1e11
 	value, formula := n.child("v").content(), n.child("f")
 	if formula != nil && value == "" && n.get("t") != "str" {
 		s.omissions.Uncalculated++
@@ -78,8 +77,8 @@ func (s *sheet) surveyCell(n *node, at cell) {
 	s.noteLook(n, at)
 	number, err := strconv.ParseFloat(value, 64)
 	isNumber := err == nil && (n.get("t") == "" || n.get("t") == "n")
-	if isNumber && (max(number, -number) >= leastWithExponent || isHalfway(number)) {
-		style := s.looks.formats[n.number("s", 0)]
+	style := s.looks.formats[n.number("s", 0)]
+	if isNumber && (isLong(number) || isHalfway(number) && !style.isGeneral()) {
 		s.reshown[at] = s.numbers.Show(value, style.id, style.code)
 	}
 }

@@ -12,20 +12,20 @@ const (
 
 // table is what is remembered of one.
 type table struct {
-	columns    []box
-	textStarts []float64
+	columns   []box
+	textCells []box
 }
 
 func (l *layout) remember(t table) {
 	l.tables = append(l.tables[max(0, len(l.tables)-rememberedTables):], t)
 }
 
-// textStarts returns where cells of text have begun in the latest tables.
-func (l *layout) textStarts() (starts []float64) {
+// textCells returns those of the latest tables.
+func (l *layout) textCells() (cells []box) {
 	for _, t := range l.tables {
-		starts = append(starts, t.textStarts...)
+		cells = append(cells, t.textCells...)
 	}
-	return starts
+	return cells
 }
 
 // continued returns the place of each column in an earlier table that has more, or nil if there is no such table.

@@ -23,7 +23,8 @@ func withJustifiedLinesJoined(phrases []phrase) []phrase {
 	}
 	const narrowColumn = 20 // in heights of a line
 	fillsAColumn := func(p phrase) bool {
-		return p.width() < narrowColumn*p.height() && fullLines[p.margins()] >= minColumnLines && p.isEvenProse()
+		isNarrow := p.width() < narrowColumn*p.height()
+		return isNarrow && fullLines[p.margins()] >= minColumnLines && p.isEvenProse() && p.hasNoRoomForAWord()
 	}
 	return joinedWhere(phrases, narrowColumn, fillsAColumn)
 }
@@ -69,4 +70,14 @@ func (p phrase) isEvenProse() bool {
 		}
 	}
 	return spaces != nil && 3*numbers <= len(p.words) && slices.Max(spaces)-slices.Min(spaces) < 0.2*p.height()
+}
+
+// hasNoRoomForAWord reports whether a long word could not have fitted on the line, which is why prose is stretched.
+func (p phrase) hasNoRoomForAWord() bool {
+	const longWord = 8 // in heights of a line
+	room := p.width()
+	for _, w := range p.words {
+		room -= w.width()
+	}
+	return room < longWord*p.height()
 }

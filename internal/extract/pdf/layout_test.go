@@ -102,6 +102,7 @@ func TestANumberIsPartedFromTheCellUnderTheNextHead(t *testing.T) {
 	assert.Contains(t, first, "| Bolt | 1 | 100 |")
 	second, _ := document.page(typed("Pin           3 102", "Nail          4 103"))
 	assert.Contains(t, second, "| Pin | 3 | 102 |")
+	assert.Contains(t, laidOut(t, typed("Item        Tax", "Rent      1 234", "Fuel      2 500")), "| Rent | 1 234 |")
 }
 
 func TestANarrowJustifiedColumnIsNoTable(t *testing.T) {

@@ -94,8 +94,13 @@ func overlapped(columns []box, b box) (indexes []int) {
 }
 
 func (l *layout) tableOf(lines []line) string {
-	textStarts := textStartsOf(lines)
-	lines = withTightCellsParted(lines, slices.Concat(textStarts, l.textStarts()))
+	textCells := textCellsOf(lines)
+	guides := textCells
+	hasHead := !slices.ContainsFunc(lines[0].phrases, func(p phrase) bool { return p.words[0].hasDigit() })
+	if !hasHead { // it may go on under the heads of an earlier table
+		guides = slices.Concat(textCells, l.textCells())
+	}
+	lines = withTightCellsParted(lines, guides)
 	columns := columnsOf(lines)
 	rows := make([][]string, len(lines))
 	for i := range lines {
@@ -111,7 +116,7 @@ func (l *layout) tableOf(lines []line) string {
 		rows = spreadOut(rows, places)
 	} else {
 		rows, columns = withHeadsOverValues(rows, columns)
-		l.remember(table{columns, textStarts})
+		l.remember(table{columns, textCells})
 	}
 	for i, row := range rows {
 		for len(row) > 0 && row[len(row)-1] == "" {

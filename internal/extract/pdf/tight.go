@@ -14,29 +14,28 @@ import (
 // edges are where the cells of a table begin and end, in order.
 type edges struct {
 	starts, ends []float64
-	textStarts   []float64 // also of the tables before, which this one may continue
+	texts        []box // the cells that are no numbers, also of the tables before, which this one may continue
 	words        []box
 	rows         int
 }
 
-// maxTightWords bounds the work, which grows with the square of a table's words.
-const maxTightWords = 5000
+// These bound the work, which grows with the square of a table's words.
+const maxTightWords, maxTextCells = 5000, 100
 
-// textStartsOf returns where the cells without a digit begin, apart from a row's first.
-func textStartsOf(lines []line) (starts []float64) {
+// textCellsOf returns the cells that begin without a digit, apart from a row's first.
+func textCellsOf(lines []line) (cells []box) {
 	for _, l := range lines {
 		for _, p := range l.phrases[1:] {
 			if !p.words[0].hasDigit() {
-				starts = append(starts, p.left)
+				cells = append(cells, p.box)
 			}
 		}
 	}
-	slices.Sort(starts)
-	return slices.Compact(starts)
+	return cells[:min(len(cells), maxTextCells)]
 }
 
-func withTightCellsParted(lines []line, textStarts []float64) []line {
-	e := edges{textStarts: textStarts, rows: len(lines)}
+func withTightCellsParted(lines []line, texts []box) []line {
+	e := edges{texts: texts, rows: len(lines)}
 	for _, l := range lines {
 		for i, p := range l.phrases {
 			if i > 0 {
@@ -57,7 +56,8 @@ func withTightCellsParted(lines []line, textStarts []float64) []line {
 	for i, l := range lines {
 		parted[i].phrases = nil
 		for _, p := range l.phrases {
-			parted[i].phrases = append(parted[i].phrases, p.cutWhere(e.part)...)
+			areApart := func(before, after word) bool { return e.part(before, after, p.right) }
+			parted[i].phrases = append(parted[i].phrases, p.cutWhere(areApart)...)
 		}
 	}
 	return parted
@@ -66,16 +66,19 @@ func withTightCellsParted(lines []line, textStarts []float64) []line {
 // thousands is a number that is written with a space, as in 1 234,56.
 var thousands = regexp.MustCompile(`\d \d{3}([.,]\d+)?$`)
 
-// part reports whether a cell ends between two words.
-func (e edges) part(before, after word) bool {
+// part reports whether a cell ends between two words of a phrase, which ends at right.
+func (e edges) part(before, after word, right float64) bool {
 	isAt := func(x float64) func(float64) bool {
 		return func(edge float64) bool { return math.Abs(edge-x) < after.height()/30 }
 	}
-	isAtEdge := slices.ContainsFunc(e.starts, isAt(after.left)) ||
-		number.MatchString(before.text) && slices.ContainsFunc(e.ends, isAt(before.right))
-	// The last digits of 1 234,56 begin where 950,00 does, but hardly where a head does.
-	isAtEdge = isAtEdge && !thousands.MatchString(before.text+" "+after.text) ||
-		number.MatchString(before.text) && slices.ContainsFunc(e.textStarts, isAt(after.left))
+	followsNumber := number.MatchString(before.text)
+	linesUp := slices.ContainsFunc(e.starts, isAt(after.left)) || followsNumber && slices.ContainsFunc(e.ends, isAt(before.right))
+	// The last digits of 1 234 line up with 950 too, and with a head that is as wide and set to the right.
+	mayBeOneNumber := thousands.MatchString(before.text + " " + after.text)
+	beginsUnderText := followsNumber && slices.ContainsFunc(e.texts, func(cell box) bool {
+		return isAt(after.left)(cell.left) && math.Abs(cell.right-right) > after.height()/10
+	})
+	isAtEdge := linesUp && !mayBeOneNumber || beginsUnderText
 	isProse := !before.hasDigit() && !after.hasDigit() // such as a head over several columns
 	isSign := !strings.ContainsFunc(before.text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
 	if !isAtEdge || isProse || isSign || after.isJoined || after.left < before.right {
