@@ -59,7 +59,7 @@ type Fetch[T any] struct {
 	job     *job
 	pieces  []*fetchPiece[T]
 
-	askedForLabels bool // in the latest round
+	canDropLabels bool // the latest round asked for them
 
 	setAside []uint32 // while a sample is tried
 	saidGone []uint32 // by a refusal, which a search has to confirm
@@ -148,7 +148,7 @@ func takeSet(list []uint32, most int) (set imap.UIDSet, count int) {
 
 func (f *Fetch[T]) send(p *fetchPiece[T], set imap.UIDSet, c *connection, cmd *wire.Command) {
 	items := f.request.Items.suiting(c.wire)
-	f.askedForLabels = items.GmailMarker
+	f.canDropLabels = items.GmailMarker && !items.DependsOnMarker
 	p.rows, p.incomplete = make(map[uint32]T, len(p.uids)), false
 	cmd.Wants = func(uid uint32) bool { return uids.Contains(p.uids, uid) }
 	cmd.OnRow = func(raw wire.Row) {

@@ -79,6 +79,12 @@ func (j *job) opened() bool {
 	return found != 0 && (j.in.uidValidity == 0 || j.in.uidValidity == found)
 }
 
+// wasCutInOpenFolder reports whether time ran out before the NOOP completed, which Dovecot lets wait for the commands
+// after it. The folder was open already, so the rows that have come are its own.
+func (j *job) wasCutInOpenFolder() bool {
+	return j.reused && !j.examine.isAnswered() && failure.Is(j.failed, failure.Timeout)
+}
+
 // isLost reports whether the connection ended before the job did.
 func (j *job) isLost() bool {
 	if j.needsFolder() && !j.opened() {

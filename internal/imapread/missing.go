@@ -90,7 +90,7 @@ func (f *Fetch[T]) needsFreshOpening() bool {
 
 // absorbRows leaves in wanted what the next round asks for.
 func (f *Fetch[T]) absorbRows() {
-	if !f.job.opened() {
+	if !f.job.opened() && !f.job.wasCutInOpenFolder() {
 		f.Err = f.job.err()
 		return
 	}
@@ -107,7 +107,7 @@ func (f *Fetch[T]) absorbRows() {
 		f.takeBack()
 	case saysNotConnected(refusal):
 		f.Err = explain(refusal)
-	case f.askedForLabels && len(f.ByUID) == 0 && refusal != nil: // a proxy may pass on Gmail's offer, but not its items
+	case f.canDropLabels && NotUnderstood(refusal): // a proxy may pass on Gmail's offer, but not its items
 		f.request.Items.GmailMarker = false
 	default:
 		f.planSmaller(refusal)

@@ -14,6 +14,7 @@ import (
 type Items struct {
 	Flags, Received, Size, Structure bool
 	GmailMarker                      bool     // of importance; other servers are not asked for it
+	DependsOnMarker                  bool     // so a row without it is of no use
 	Fields                           []string // of the header
 	AllFields                        bool     // in place of Fields, which must be set all the same
 	Sections                         []Section

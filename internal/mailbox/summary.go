@@ -1,7 +1,6 @@
 package mailbox
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -55,12 +54,11 @@ func (s *Service) describeHits(
 	}
 	shown := wanted.Where(rows.Has).Without(deleted)
 
-	var previews, late search.Table[*Preview]
+	var previews search.Table[*Preview]
 	if request.Preview {
 		var previewGaps []search.Gap
-		read := func(unread search.Set) (done search.Table[*Preview], readGaps []search.Gap) {
-			done, late, readGaps = s.readPreviews(ctx, run, unread, rows, query.Texts(request.Expr))
-			return done, readGaps
+		read := func(unread search.Set) (search.Table[*Preview], []search.Gap) {
+			return s.readPreviews(ctx, run, unread, rows, query.Texts(request.Expr))
 		}
 		previews, previewGaps = search.ReadAcrossCalls(run, previewsTable, shown, read)
 		gaps = append(gaps, previewGaps...)
@@ -71,8 +69,12 @@ func (s *Service) describeHits(
 	for _, in := range shown {
 		folder := in.Folder.Name
 		for _, uid := range in.UIDs {
-			preview := cmp.Or(previews[folder][uid], late[folder][uid])
-			hits.Put(folder, uid, Hit{Summary: summaryOf(run.Account, in, rows[folder][uid]), Preview: preview})
+			row, preview := rows[folder][uid], previews[folder][uid]
+			if request.Preview && preview == nil {
+				late := account.Beginning{Root: row.Structure.Root, Err: context.DeadlineExceeded}
+				preview = previewOf(row, late, enclosure{}, nil)
+			}
+			hits.Put(folder, uid, Hit{Summary: summaryOf(run.Account, in, row), Preview: preview})
 		}
 	}
 	return hits, gaps
@@ -80,10 +82,10 @@ func (s *Service) describeHits(
 
 const previewsTable = "previews"
 
-// readPreviews returns apart the previews whose text did not come in time, since a later call can do better.
+// readPreviews leaves out those whose text did not come in time, since a later call can do better.
 func (s *Service) readPreviews(
 	ctx context.Context, run *search.Run, wanted search.Set, rows search.Table[imapread.Row], words []string,
-) (done, late search.Table[*Preview], gaps []search.Gap) {
+) (previews search.Table[*Preview], gaps []search.Gap) {
 	var described []account.Described
 	for _, in := range wanted {
 		for _, uid := range in.UIDs {
@@ -98,17 +100,15 @@ func (s *Service) readPreviews(
 	}
 	enclosures := s.readEnclosures(ctx, roots, "")
 
-	done, late = search.Table[*Preview]{}, search.Table[*Preview]{}
+	previews = search.Table[*Preview]{}
 	for i, beginning := range beginnings {
 		folder, row := described[i].Folder.Name, described[i].Row
 		if beginning.Err != nil && !errors.Is(beginning.Err, imapread.ErrGone) {
 			gaps = append(gaps, run.Gap(search.Incomplete, folder, row.UID, beginning.Err))
 		}
-		table := done
-		if failure.Is(beginning.Err, failure.Timeout) {
-			table = late
+		if !failure.Is(beginning.Err, failure.Timeout) {
+			previews.Put(folder, row.UID, previewOf(row, beginning, enclosures[i], words))
 		}
-		table.Put(folder, row.UID, previewOf(row, beginning, enclosures[i], words))
 	}
-	return done, late, gaps
+	return previews, gaps
 }

@@ -12,7 +12,6 @@ var (
 	webAddress   = lazily(`(?i)\b(https?://|www\.)[^\s<>"]+`)
 	markdownLink = lazily(`\[[^\[\]]*\]\([^()\s]*\)`)
 	contactLink  = lazily(`\]\((?:mailto|tel):([^()\s?]+)`)
-	quoteMarks   = lazily(`(?m)^[> ]+`)
 	// leftOverMarkup is what remains when a program strips the tags from HTML: entities, or a style sheet.
 	leftOverMarkup = lazily(`&#?\w+;|\{\s*[\w-]+\s*:`)
 	tableRule      = lazily(`\| ?--- ?\|`)
@@ -46,7 +45,6 @@ func Choose(plain, rich Text) Text {
 func spokenWords(text string) []string {
 	text = addedByPrograms().ReplaceAllString(text, " ")
 	text = webAddress().ReplaceAllString(text, " ")
-	text = quoteMarks().ReplaceAllString(text, " ")
 	return wordsOf(strings.ReplaceAll(text, "*", ""))
 }
 

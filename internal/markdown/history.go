@@ -17,15 +17,19 @@ type History struct {
 	seed    maphash.Seed
 	members int
 	// These give the members that hold a text, by its hash.
-	runs  map[uint64][]int
-	lines map[uint64][]int // those that are shorter than a run
+	runs         map[uint64][]int
+	lines        map[uint64][]int // those that are shorter than a run
+	starts, ends map[uint64][]int // the runs that begin a line, and that end one
 
 	answered []bool // by the member being read
 }
 
 // NewHistory returns the history before a thread's first member.
 func NewHistory() *History {
-	return &History{seed: maphash.MakeSeed(), runs: map[uint64][]int{}, lines: map[uint64][]int{}}
+	return &History{
+		seed: maphash.MakeSeed(),
+		runs: map[uint64][]int{}, lines: map[uint64][]int{}, starts: map[uint64][]int{}, ends: map[uint64][]int{},
+	}
 }
 
 // Next returns a member's body without its signature and its history, and whether it had any. It then adds the body
@@ -52,12 +56,17 @@ func (h *History) hash(words []string) uint64 {
 }
 
 func (h *History) add(lines [][]string) {
+	all := slices.Concat(lines...)
+	start := 0
 	for _, words := range lines {
+		end := start + len(words)
 		if len(words) < runLength {
 			h.record(h.lines, words)
 		}
+		h.record(h.starts, all[start:min(len(all), start+runLength)])
+		h.record(h.ends, all[max(0, end-runLength):end])
+		start = end
 	}
-	all := slices.Concat(lines...)
 	for i := 0; i+runLength <= len(all); i++ {
 		h.record(h.runs, all[i:i+runLength])
 	}
@@ -136,15 +145,14 @@ func (h *History) markHeld(lines []line, words [][]string, kinds []lineKind) []b
 		case (lines[i].quoted || followsIntro) && h.isAnswered(h.lines, own):
 			held[i] = true
 		default:
-			fitsAbove := h.holds(all[max(0, end-runLength):end])
-			fitsBelow := h.holds(all[start:min(len(all), start+runLength)])
+			above, below := all[max(0, end-runLength):end], all[start:min(len(all), start+runLength)]
+			fitsAbove, fitsBelow := h.holds(above), h.holds(below)
 			// Where history has no marks, a line may be what an answer has left of one: "Yes" of "Yes / No".
-			isInMidHistory := !lines[i].quoted && !followsIntro && start+runLength <= len(all) && goesOn(kinds, words, i)
-			if isInMidHistory && !h.isAnswered(h.lines, own) {
-				held[i] = fitsAbove && fitsBelow
-			} else {
-				held[i] = fitsAbove || fitsBelow
+			if !lines[i].quoted && fitsAbove != fitsBelow {
+				fitsAbove = fitsAbove && h.isAnswered(h.ends, above)
+				fitsBelow = fitsBelow && h.isAnswered(h.starts, below)
 			}
+			held[i] = fitsAbove || fitsBelow
 		}
 		start, followsIntro = end, kinds[i] == introLine
 	}
@@ -158,12 +166,6 @@ func (h *History) markHeld(lines []line, words [][]string, kinds []lineKind) []b
 		}
 	}
 	return held
-}
-
-// goesOn reports whether the next line with words is history too.
-func goesOn(kinds []lineKind, words [][]string, i int) bool {
-	skipped := slices.IndexFunc(words[i+1:], func(line []string) bool { return len(line) > 0 })
-	return skipped >= 0 && kinds[i+1+skipped] == historyLine
 }
 
 // without puts a gap in place of each stretch of held lines, and drops the signature.

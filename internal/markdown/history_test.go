@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,8 +19,8 @@ func TestOnlyHeldHistoryGoes(t *testing.T) {
 			"Thanks\n\n[…]\n\nCan you come on Tuesday at ten? No"},
 		"short answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\nYes\n\nKim",
 			"Thanks\n\n[…]\n\nDo you need a parking space there?\nYes\n\nKim"},
-		"what is left of a choice": {"Thanks\n\n" + outlookHeader + "Can you come on Tuesday\nat\nDo you need a parking space there?",
-			"Thanks\n\n[…]\n\nCan you come on Tuesday\nat"},
+		"before a disclaimer": {"Thanks\n\n" + outlookHeader + "Can you come on Tuesday\nat ten?\n\nThis mail is for its addressee alone.",
+			"Thanks\n\n[…]\n\nThis mail is for its addressee alone."},
 		"struck out": {"Thanks\n\n" + outlookHeader + "~~Can you come on Tuesday at ten?~~",
 			"Thanks\n\n" + outlookHeader + "~~Can you come on Tuesday at ten?~~"},
 		"a plus for an answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\n+",
@@ -35,6 +36,15 @@ func TestOnlyHeldHistoryGoes(t *testing.T) {
 			assert.Equal(t, c.want != c.body, removed)
 		})
 	}
+}
+
+func TestWhatIsLeftOfAChoiceStays(t *testing.T) {
+	const form = "Is the hall booked for the day?\n%s\nIs the cook booked for the day?\n%s\nThank you very much"
+	history := NewHistory()
+	history.Next(fmt.Sprintf(form, "Yes / No", "Yes / No"), nil)
+	got, _ := history.Next("Below\n\n"+outlookHeader+fmt.Sprintf(form, "Yes", "No"), []bool{true})
+	assert.Contains(t, got, "hall booked for the day?\nYes\n")
+	assert.Contains(t, got, "cook booked for the day?\nNo")
 }
 
 func TestACorrectedNumberStays(t *testing.T) {

@@ -13,16 +13,16 @@ var addedByPrograms = lazily(`\]\([^()\s]*\)|<(mailto|https?|tel):[^<>\s]*>|\[(c
 
 // wordsOf takes each symbol, and each character of a script without spaces, for a word.
 func wordsOf(text string) (words []string) {
-	previous := ""
-	for field := range strings.FieldsSeq(addedByPrograms().ReplaceAllString(text, " ")) {
-		isSign := strings.Trim(field, "+<>?!") == ""
-		isDashInCell := field == "-" && previous == "|"
+	fields := strings.Fields(addedByPrograms().ReplaceAllString(text, " "))
+	for i, field := range fields {
+		isBullet := i == 0 && len(fields) > 1
+		isSign := strings.Trim(field, "+<?!") == "" && !isBullet // > may be a quote mark that was rewrapped
+		isDashInCell := field == "-" && i > 0 && fields[i-1] == "|"
 		if isSign || isDashInCell {
 			words = append(words, field)
 		} else {
 			words = append(words, wordsInField(field)...)
 		}
-		previous = field
 	}
 	return words
 }
@@ -51,7 +51,7 @@ func belongsToNumber(before, mark, after rune) bool {
 	switch mark {
 	case '.', ',':
 		return unicode.IsDigit(before) && unicode.IsDigit(after)
-	case '-', '−', '<', '>':
+	case '-', '−', '<':
 		return !unicode.In(before, unicode.L, unicode.N) && (unicode.IsDigit(after) || unicode.Is(unicode.Sc, after))
 	}
 	return false

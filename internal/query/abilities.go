@@ -13,7 +13,7 @@ const (
 	HeedsHeaders                    // and are not simply ignored; a server that ignores them lacks FindsHeaders
 	FindsIDs                        // HEADER works on Message-ID
 	FindsOtherFields                // HEADER works on List-Id and the like
-	FindsReplies                    // HEADER works on References and In-Reply-To
+	FindsReplies                    // HEADER finds an id in References and In-Reply-To; threads rely on it, terms do not
 	FindsText                       // TEXT works
 	FindsInsideWords                // TEXT finds a part of a word
 	HasFewCandidates                // for this search only: it leaves at most MaxReadForWords messages to read here

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // Servers search HTML as it is written, so they find no café in "caf&eacute;".
@@ -16,6 +17,9 @@ import (
 var entityWriters = sync.OnceValues(func() (byName, byNumber *strings.Replacer) {
 	var names, numbers []string
 	for name, character := range xml.HTMLEntity {
+		if strings.ContainsFunc(character, func(r rune) bool { return unicode.Is(unicode.Greek, r) }) {
+			continue // those names serve formulas; Greek text is not written with them
+		}
 		names = append(names, character, "&"+name+";")
 		numbers = append(numbers, character, fmt.Sprintf("&#%d;", []rune(character)[0]))
 	}

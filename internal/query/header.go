@@ -24,23 +24,29 @@ func inList(text string) Expr {
 
 func (t inHeader) String() string { return fmt.Sprintf("%s:%q", strings.Join(t.fields, ","), t.texts) }
 
-// Form leaves encoded fields to Test where the server cannot look inside them.
+// Form implements Term.
 func (t inHeader) Form(abilities Abilities) Form {
 	var narrow, wide Or
 	for _, field := range t.fields {
 		if abilities.Lacks(AbilityFor(field)) {
 			return LocalOnly()
 		}
-		encoded := Nothing
-		if abilities.Lacks(Decodes) {
-			encoded = HeaderKey{field, EncodedWordMark}
-		}
-		allNarrow, allWide := And{Not{encoded}}, And{}
-		for _, text := range t.texts {
-			form := textForm(spellings(text), abilities, func(text string) Expr { return HeaderKey{field, text} })
-			allNarrow, allWide = append(allNarrow, form.Narrow), append(allWide, form.Wide)
-		}
-		narrow, wide = append(narrow, allNarrow), append(wide, allWide, encoded)
+		form := t.formIn(field, abilities)
+		narrow, wide = append(narrow, form.Narrow), append(wide, form.Wide)
+	}
+	return Between(narrow, wide)
+}
+
+// formIn asks for all the texts in one field.
+func (t inHeader) formIn(field string, abilities Abilities) Form {
+	var narrow, wide And
+	for _, text := range t.texts {
+		form := textForm(spellings(text), abilities, func(text string) Expr { return HeaderKey{field, text} })
+		narrow, wide = append(narrow, form.Narrow), append(wide, form.Wide)
+	}
+	if abilities.Lacks(Decodes) { // the server cannot tell of an encoded field, so that is left to Test
+		isEncoded := HeaderKey{field, EncodedWordMark}
+		return Between(And{Not{isEncoded}, narrow}, Or{wide, isEncoded})
 	}
 	return Between(narrow, wide)
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/imapread"
@@ -75,13 +74,20 @@ func isAllBase64(parts []*message.Part) bool {
 	return len(parts) > 0 && !slices.ContainsFunc(parts, func(p *message.Part) bool { return p.Encoding != "base64" })
 }
 
-// encodedWordIn returns a word that a person reads, and that the decoded bytes have in one piece, or "".
+// encodedWordIn returns a word that a person reads, and that stands by itself in the decoded bytes too, or "".
 func encodedWordIn(root *message.Part) string {
-	source := string(root.BodyParts()[0].Bytes())
-	for _, match := range longWord.FindAllStringSubmatch(" "+root.Body().Markdown, -1) {
-		if strings.Contains(source, match[1]) {
-			return match[1]
+	inSource := longWordsIn(string(root.BodyParts()[0].Bytes()))
+	for _, word := range longWordsIn(root.Body().Markdown) {
+		if slices.Contains(inSource, word) {
+			return word
 		}
 	}
 	return ""
+}
+
+func longWordsIn(text string) (words []string) {
+	for _, match := range longWord.FindAllStringSubmatch(" "+text+" ", sampleSize) {
+		words = append(words, match[1])
+	}
+	return words
 }

@@ -128,7 +128,7 @@ func fairShare(wanted Set, budget int) (share int) {
 }
 
 // ReadAcrossCalls returns a value for each message of a set. The values are remembered under a name, so that a later
-// call reads only the others. ForgetIfFinished must follow.
+// call reads only the others. The caller drops them once they have served.
 func ReadAcrossCalls[T any](run *Run, name string, wanted Set, read func(Set) (Table[T], []Gap)) (Table[T], []Gap) {
 	known := recall[T](run, name)
 	table, gaps := read(known.lacking(wanted))

@@ -103,10 +103,12 @@ func remarksIfEmpty(ctx context.Context, run *Run, question Question, matches Se
 	if query.Leaves[query.Filename](question.Expr) != nil {
 		remarks = append(remarks, run.Remark("A file inside a ZIP or a forwarded mail is found only by content:."))
 	}
+	if query.Texts(question.Expr) != nil {
+		remarks = append(remarks, run.Remark("Attachments are searched only by content: and filename:."))
+	}
 	if query.Leaves[query.Word](question.Expr) == nil {
 		return remarks
 	}
-	remarks = append(remarks, run.Remark("Attachments are searched only by content: and filename:."))
 	isWholeWords := matchesWholeWords(ctx, run, likeliest(matches.folders()))
 	if isWholeWords {
 		remarks = append(remarks, run.Remark("This server matches whole words only: try the word's other forms."))

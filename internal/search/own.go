@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -39,39 +38,17 @@ func recentSenders(ctx context.Context, run *Run) ([]string, []Gap) {
 	sent, _ := listing.Named(account.Sent) // an account need not have one
 	everything, gaps := setOf(run, searchEach(ctx, run, emptySet(sent), query.Everything))
 	recent := everything.Map(func(in InFolder) []uint32 { return uids.Highest(in.UIDs, recentSentMail) })
-	items := imapread.Items{Fields: []string{"From", "Sender", "Resent-From"}}
-	rows, fetchGaps := Fetch(ctx, run, recent, items, sendingOf)
-	return ownAddressesIn(slices.Collect(rows.of(recent))), append(gaps, OfKind(fetchGaps, FolderFailed)...)
+	items := imapread.Items{Fields: append([]string{"From"}, passedOnFields...)}
+	rows, fetchGaps := Fetch(ctx, run, recent, items, ownAddressesIn)
+	return slices.Concat(slices.Collect(rows.of(recent))...), append(gaps, OfKind(fetchGaps, FolderFailed)...)
 }
 
-// sending is who wrote a sent message, and who sent it if that was another address.
-type sending struct{ authors, agents []message.Person }
+// passedOnFields mark a redirected mail and a forwarded meeting, which keep someone else's From.
+var passedOnFields = []string{"Resent-From", "X-MS-Exchange-MeetingForward-Message"}
 
-func sendingOf(_ string, row imapread.Row) sending {
-	agents := cmp.Or(row.Header.Addresses("Resent-From"), row.Header.Addresses("Sender"))
-	return sending{message.PeopleIn(row.Header.Addresses("From")), message.PeopleIn(agents)}
-}
-
-// ownAddressesIn passes over the colleague whose meeting or mail the user has passed on. An alias can be sent in the
-// same way, but has the user's name.
-func ownAddressesIn(sent []sending) (addresses []string) {
-	var own []message.Person
-	for _, s := range sent {
-		own = append(own, s.agents...)
-		if s.agents == nil {
-			own = append(own, s.authors...)
-		}
+func ownAddressesIn(_ string, sent imapread.Row) []string {
+	if slices.ContainsFunc(passedOnFields, func(field string) bool { return sent.Header.Get(field) != "" }) {
+		return nil
 	}
-	names := map[string]bool{}
-	for _, person := range own {
-		names[person.Name], addresses = true, append(addresses, person.Address)
-	}
-	for _, s := range sent {
-		for _, author := range s.authors {
-			if names[author.Name] {
-				addresses = append(addresses, author.Address)
-			}
-		}
-	}
-	return addresses
+	return message.AddressesIn(sent.Header.Addresses("From"))
 }

@@ -80,11 +80,12 @@ func judge(ctx context.Context, run *Run, selection Selection, unsure Set) (reje
 
 func itemsFor(needs query.Needs) imapread.Items {
 	return imapread.Items{
-		Flags:       needs.Flags,
-		GmailMarker: needs.GmailMarker,
-		Received:    needs.Received,
-		Size:        needs.Size,
-		Structure:   needs.Parts,
-		Fields:      needs.Fields,
+		Flags:           needs.Flags,
+		GmailMarker:     needs.GmailMarker,
+		DependsOnMarker: needs.GmailMarker,
+		Received:        needs.Received,
+		Size:            needs.Size,
+		Structure:       needs.Parts,
+		Fields:          needs.Fields,
 	}
 }

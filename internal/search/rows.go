@@ -63,8 +63,29 @@ func (r *Run) guessRows(set Set, sort Sort) (reads []imapread.Read, keep func())
 
 // PageRows returns the run's PageItems of each message in a set. Each message that has no row is covered by a gap.
 func PageRows(ctx context.Context, run *Run, wanted Set) (Table[imapread.Row], []Gap) {
-	recall[imapread.Row](run, PageRowsTable).add(run.pageRows)
-	return ReadAcrossCalls(run, PageRowsTable, wanted, func(unread Set) (Table[imapread.Row], []Gap) {
+	kept := recall[imapread.Row](run, PageRowsTable)
+	stale := run.pageRows.lacking(wanted.Where(kept.Has))
+	flags, gaps := Fetch(ctx, run, stale, imapread.Items{Flags: true, GmailMarker: true}, WholeRow)
+
+	kept.add(run.pageRows)
+	_, readGaps := ReadAcrossCalls(run, PageRowsTable, wanted, func(unread Set) (Table[imapread.Row], []Gap) {
 		return Fetch(ctx, run, unread, *run.PageItems, WholeRow)
 	})
+	return withFlags(kept, wanted.Without(flags.lacking(stale)), flags), append(gaps, readGaps...)
+}
+
+// withFlags returns the rows of a set. Those that an earlier call read get their present flags.
+func withFlags(rows Table[imapread.Row], set Set, flags Table[imapread.Row]) Table[imapread.Row] {
+	current := Table[imapread.Row]{}
+	for _, in := range set.Where(rows.Has) {
+		folder := in.Folder.Name
+		for _, uid := range in.UIDs {
+			row := rows[folder][uid]
+			if now, wasRead := flags[folder][uid]; wasRead {
+				row.Flags, row.HasGmailMarker = now.Flags, now.HasGmailMarker
+			}
+			current.Put(folder, uid, row)
+		}
+	}
+	return current
 }

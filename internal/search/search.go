@@ -31,7 +31,7 @@ type Run struct {
 
 	choices  map[account.Scope]chosen
 	failures map[searchID]error  // which this call does not meet twice
-	pageRows Table[imapread.Row] // they hold flags, so only an unfinished page keeps them
+	pageRows Table[imapread.Row] // those that came with the dates
 }
 
 // NewRun returns a run that may read the headers or dates of scanBudget messages.

@@ -97,7 +97,7 @@ func (r *Run) searchWhole(ctx context.Context, searches []*folderSearch, others 
 		sent[i] = imapread.NewSearch(q)
 		reads = append(reads, sent[i])
 	}
-	hadTime := ctx.Err() == nil
+	hadTime, began := ctx.Err() == nil, time.Now()
 	r.Account.Reader.Do(ctx, append(reads, others.behind...)...)
 
 	for i, s := range searches {
@@ -113,7 +113,11 @@ func (r *Run) searchWhole(ctx context.Context, searches []*folderSearch, others 
 	cut := slices.IndexFunc(searches, func(s *folderSearch) bool { return errors.Is(s.Err, context.DeadlineExceeded) })
 	if hadTime && cut >= 0 {
 		folder := r.memory.folder(searches[cut].in)
-		folder.isSlow = r.Account.Reader.Silence() >= r.Account.Settings.CallTimeout/2
+		took := r.Account.Reader.Silence()
+		if cut == 0 { // a long search goes in several commands, whose answers break the silence
+			took = time.Since(began)
+		}
+		folder.isSlow = took >= r.Account.Settings.CallTimeout/2
 		r.hasMoved = r.hasMoved || folder.isSlow || !folder.wasCut
 		folder.wasCut = true
 	}

@@ -66,12 +66,12 @@ func lookAgain(ctx context.Context, run *Run, selection Selection, names []query
 		}))
 	}
 
-	extent := fmt.Sprintf("all %d candidates were compared here, without regard to accents.", candidates.Count())
+	extent := fmt.Sprintf("all %d messages that fit the other terms.", candidates.Count())
 	if newest.Count() < candidates.Count() {
-		extent = fmt.Sprintf("the newest 5,000 of %d candidates were compared here, without regard to accents. "+
-			"For older mail, set before.", candidates.Count())
+		extent = fmt.Sprintf("the newest 5,000 of %d messages that fit the other terms. For older mail, set before.",
+			candidates.Count())
 	}
-	remark := run.Remark("The server had no hit with a name or subject, so the headers of " + extent)
+	remark := run.Remark("Names and subjects were also compared without regard to accents, in " + extent)
 	return selection, slices.Concat(gaps, scanGaps, []Gap{remark})
 }
 

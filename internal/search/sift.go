@@ -22,6 +22,9 @@ const (
 	maxBatchMessages = 100
 )
 
+// describedTable holds the row of a candidate until it is downloaded, which may be in a later call.
+const describedTable = "described"
+
 var errTooSlowToRead = failure.New(failure.TooLarge,
 	"this message takes longer than a whole call to download and search (call_timeout_seconds).")
 
@@ -132,7 +135,8 @@ func describeSuspects(
 	items := itemsFor(query.NeedsOf(check))
 	items.Size, items.Structure = true, true
 	unsure := selection.bySearches(verdicts.lacking(selection.Candidates().Only(hits)), query.Unknown)
-	rows, gaps := Fetch(ctx, run, unsure, items, WholeRow)
+	fetch := func(unread Set) (Table[imapread.Row], []Gap) { return Fetch(ctx, run, unread, items, WholeRow) }
+	rows, gaps := ReadAcrossCalls(run, selection.tableName(describedTable), unsure, fetch)
 
 	suspects := make([]*suspect, len(hits))
 	for i, hit := range hits {
@@ -149,6 +153,7 @@ func describeSuspects(
 		s.passes, s.isDone = query.Eval(check, s.message), !came
 		if came && s.passes != query.Unknown {
 			s.remember(run, verdicts)
+			delete(rows[hit.Folder], hit.UID)
 		}
 	}
 	return suspects, gaps
@@ -177,8 +182,10 @@ func nextBatch(run *Run, suspects []*suspect, missing, sifted int) (batch []*sus
 // inspectInTime inspects a batch, remembers the verdicts, and sizes the next batch by the time that it took.
 func inspectInTime(ctx context.Context, run *Run, selection Selection, batch []*suspect, verdicts Table[verdict]) {
 	bytes := 0
+	described := recall[imapread.Row](run, selection.tableName(describedTable))
 	for _, s := range batch {
 		bytes += s.row.Size
+		delete(described[s.Folder], s.UID)
 	}
 	began := time.Now()
 	inspect(ctx, run, selection, batch)

@@ -128,21 +128,28 @@ const maxSkew = 15 * time.Minute
 
 // afterParents returns dates to sort by, in which a quick reply is not before its parent for a slow clock.
 func afterParents(links []Link, dateOf func(Link) time.Time) func(Link) time.Time {
-	byID := map[string]time.Time{}
+	byID := map[string]Link{}
 	for _, link := range links {
-		byID[link.ID] = dateOf(link)
+		byID[link.ID] = link
 	}
-	return func(link Link) time.Time {
+	asParent := map[string]time.Time{}
+	var corrected func(Link) time.Time
+	corrected = func(link Link) time.Time {
 		date := dateOf(link)
 		if len(link.Ancestors) == 0 {
 			return date
 		}
-		parent := byID[link.Ancestors[len(link.Ancestors)-1]]
-		if parent.After(date) && parent.Sub(date) <= maxSkew {
+		id := link.Ancestors[len(link.Ancestors)-1]
+		if _, isKnown := asParent[id]; !isKnown {
+			asParent[id] = time.Time{} // ids may form a ring
+			asParent[id] = corrected(byID[id])
+		}
+		if parent := asParent[id]; !parent.Before(date) && parent.Sub(date) <= maxSkew {
 			return parent.Add(time.Nanosecond)
 		}
 		return date
 	}
+	return corrected
 }
 
 // copies holds the links that have been kept, by their identity.

@@ -16,7 +16,7 @@ func countMessagesTool() tool {
 		description: "Counts all matching messages exactly, with unread, in groups: largest first, months newest first. " +
 			"People come with their name and latest message. Who writes most: group_by=sender, folder=inbox. " +
 			"Whom the user writes to: recipient, folder=sent. Someone's address: sender, query=from:name -is:bulk. " +
-			"Newsletters: sender, query=is:bulk.",
+			"Newsletters and automatic mail: sender, query=is:bulk.",
 		arguments: aboutFilter.with(about{
 			"unique":   aboutUnique,
 			"group_by": "Default folder.",

@@ -23,11 +23,12 @@ func listConversationsTool() tool {
 			"Junk, trash and drafts match only if named. " +
 			`"Who is waiting for me?" is awaiting=me with query=newer_than:30d.`,
 		arguments: aboutFilter.with(about{
-			"folder":   "A name, or a role such as inbox. Replies count wherever they lie.",
-			"query":    "As in search_messages: from:maya newer_than:7d -is:bulk.",
-			"awaiting": "me: the last mail is to the user, and not bulk. them: the user wrote last. No judgement of content.",
-			"limit":    "Default 20.",
-			"cursor":   aboutCursor,
+			"folder": "A name, or a role such as inbox. Replies count wherever they lie.",
+			"query":  "As in search_messages: from:maya newer_than:7d -is:bulk.",
+			"awaiting": "me: the last mail is to the user. them: the user wrote last. Bulk mail, bounces and " +
+				"automatic replies do not count. No judgement of content.",
+			"limit":  "Default 20.",
+			"cursor": aboutCursor,
 		}),
 	}, (*Server).listConversations)
 }

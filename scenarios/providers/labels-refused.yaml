@@ -8,3 +8,7 @@ steps:
   - call: get_message
     with: {folder: INBOX, uid: 19, uidvalidity: 1001}
     expect: {message: {uid: 19}}
+  - fault: {on: X-GM-RAW, do: bad, times: -1}
+  - call: search_messages
+    with: {folder: INBOX, important: true}
+    error: server_error

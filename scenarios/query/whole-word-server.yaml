@@ -6,4 +6,4 @@ steps:
     expect: {total: 0, partial: false, note: {contains: [whole words]}}
   - call: search_messages
     with: {subject: invoic}
-    expect: {partial: false, messages: [{uid: 13}], note: {contains: [all 48 candidates]}}
+    expect: {partial: false, messages: [{uid: 13}], note: {contains: [all 48 messages]}}
