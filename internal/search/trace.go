@@ -149,35 +149,28 @@ func foundIn(run *Run, searches []*folderSearch) (Set, []Gap) {
 }
 
 // keysFor looks for replies to each id, and for its own message unless that has been found. The first round looks
-// for the start too, which shows whether HEADER search works.
+// for the start too, which shows whether HEADER search works. A date beside the keys would only slow Dovecot down.
 func keysFor(ids []string, known []thread.Link, isFirstRound bool) query.Expr {
 	byID := map[string]thread.Link{}
 	for _, link := range known {
 		byID[link.ID], byID[link.Index] = link, link
 	}
-	var anyAge, later query.Or
+	var keys query.Or
 	if isFirstRound { // a server that does not decode these fields finds no id in them
-		anyAge = append(anyAge, query.HeaderKey{Field: "In-Reply-To", Text: query.EncodedWordMark})
+		keys = append(keys, query.HeaderKey{Field: "In-Reply-To", Text: query.EncodedWordMark})
 	}
-	earliest := time.Time{}
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		link, isKnown := byID[id]
 		switch {
 		case strings.HasPrefix(id, thread.IndexMark):
-			anyAge = append(anyAge, sameIndex(link))
+			keys = append(keys, sameIndex(link))
 		case isFirstRound || !isKnown:
-			anyAge = append(anyAge, repliesTo(id), idKey("Message-ID", id))
-		case link.Earliest().IsZero():
-			anyAge = append(anyAge, repliesTo(id))
+			keys = append(keys, repliesTo(id), idKey("Message-ID", id))
 		default:
-			later = append(later, repliesTo(id))
-			if earliest.IsZero() || link.Earliest().Before(earliest) {
-				earliest = link.Earliest()
-			}
+			keys = append(keys, repliesTo(id))
 		}
 	}
-	// No reply arrives long before its parent was written, and a date spares the server reading older headers.
-	return query.Simplify(append(anyAge, query.And{sinceAround(earliest), later}))
+	return query.Simplify(keys)
 }
 
 func sinceAround(moment time.Time) query.Expr {
