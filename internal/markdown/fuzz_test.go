@@ -83,9 +83,11 @@ func FuzzHistory(f *testing.F) {
 
 func FuzzChoose(f *testing.F) {
 	f.Add("See https://example.test/a", "See [it](https://example.test/a)", false, true)
+	f.Add("Please open this mail in a program that can show its pictures and its colours.", "Code 482913", false, false)
 	f.Fuzz(func(t *testing.T, plainText, richText string, isPlainCut, isRichCut bool) {
 		chosen := Choose(Text{Markdown: plainText, Shortened: isPlainCut}, Text{Markdown: richText, Shortened: isRichCut})
-		require.Contains(t, []string{plainText, richText}, chosen.Markdown)
+		both := FromPlain(richText + "\n\n" + plainText).Markdown // where the HTML has just a word or two of its own
+		require.Contains(t, []string{plainText, richText, both}, chosen.Markdown)
 		require.Equal(t, plainText+richText == "", chosen.Markdown == "")
 	})
 }
