@@ -29,8 +29,9 @@ var entityWriters = sync.OnceValues(func() (byName, byNumber *strings.Replacer) 
 // spellingsInBodies adds to a text's spellings the usual ways in which HTML writes them.
 func spellingsInBodies(typed string) []string {
 	byName, byNumber := entityWriters()
-	all := spellings(typed)
-	for _, text := range spellings(typed) {
+	plain := spellings(typed)
+	all := slices.Clone(plain)
+	for _, text := range plain {
 		for _, written := range []string{html.EscapeString(text), byName.Replace(text), byNumber.Replace(text)} {
 			if !slices.Contains(all, written) {
 				all = append(all, written)

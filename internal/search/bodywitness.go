@@ -54,11 +54,7 @@ func (a answers) latest() (latest Set) {
 }
 
 func withEncodedBodies(ctx context.Context, run *Run, set Set) (encoded []account.Described) {
-	requests := make([]imapread.Request, len(set))
-	for i, in := range set {
-		requests[i] = in.request(imapread.Items{Structure: true, Size: true})
-		requests[i].IsProbe = true
-	}
+	requests := set.probeRequests(imapread.Items{Structure: true, Size: true})
 	for i, rows := range imapread.FetchAll(ctx, run.Account.Reader, requests, imapread.WholeRow) {
 		for _, uid := range slices.Sorted(maps.Keys(rows.ByUID)) {
 			row := rows.ByUID[uid]

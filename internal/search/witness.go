@@ -135,11 +135,7 @@ func (t testimony) record(server *account.Knowledge, ability query.Ability) {
 func tryWitnesses(ctx context.Context, run *Run, messages Set, how witnessing) testimony {
 	share := max(1, fairShare(messages, sampleSize))
 	sample := messages.Map(func(in InFolder) []uint32 { return uids.Highest(in.UIDs, share) })
-	requests := make([]imapread.Request, len(sample))
-	for i, in := range sample {
-		requests[i] = in.request(imapread.Items{Fields: how.fields})
-		requests[i].IsProbe = true
-	}
+	requests := sample.probeRequests(imapread.Items{Fields: how.fields})
 	var witnesses []imapread.Query
 	failed := false
 	for i, rows := range imapread.FetchAll(ctx, run.Account.Reader, requests, how.keys) {
@@ -153,6 +149,15 @@ func tryWitnesses(ctx context.Context, run *Run, messages Set, how witnessing) t
 	heard := hear(ctx, run, witnesses)
 	heard.failed = heard.failed || failed
 	return heard
+}
+
+func (s Set) probeRequests(items imapread.Items) []imapread.Request {
+	requests := make([]imapread.Request, len(s))
+	for i, in := range s {
+		requests[i] = in.request(items)
+		requests[i].IsProbe = true
+	}
+	return requests
 }
 
 func (in InFolder) witness(uid uint32, keys query.Expr) imapread.Query {

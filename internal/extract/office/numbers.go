@@ -45,17 +45,18 @@ func (n *Numbers) Show(value string, id int, code string) string {
 	if err != nil {
 		return value
 	}
-	if (numberFormat{id, code}).isGeneral() {
+	form := numberFormat{id, code}
+	if form.isGeneral() {
 		return inFull(number)
 	}
-	style, isKnown := n.styles[numberFormat{id, code}]
+	style, isKnown := n.styles[form]
 	if !isKnown {
 		wanted := &excelize.Style{NumFmt: withISODate(id)}
 		if code != "" {
 			wanted.CustomNumFmt = new(codeWithISODate(code))
 		}
 		style, _ = n.book.NewStyle(wanted) // one that it refuses leaves the general format
-		n.styles[numberFormat{id, code}] = style
+		n.styles[form] = style
 	}
 	shown := n.inStyle(number, style)
 	isRounded := countDigits(shown) < countDigits(inFull(number))

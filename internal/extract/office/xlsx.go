@@ -29,12 +29,13 @@ func readXLSX(a *archive, main string, out *format.Output) error {
 	showDatesAsISO(book)
 	links := a.relationships(main)
 	looks := readLooks(a, links)
-	numbers := NewNumbers(isTrue(a.tree(main).first("workbookPr").get("date1904")))
+	workbook := a.tree(main)
+	numbers := NewNumbers(isTrue(workbook.first("workbookPr").get("date1904")))
 	people := map[string]string{}
 	for person := range a.tree(links.ofKind("person")).all("person") {
 		people[person.get("id")] = person.get("displayName")
 	}
-	for entry := range a.tree(main).all("sheet") {
+	for entry := range workbook.all("sheet") {
 		if out.Full() {
 			break
 		}
