@@ -78,7 +78,7 @@ linters:
       - linters: [misspell] # mail in other languages
         path: _test\.go|quotes\.go|rolenames\.go|secret/words\.go
       - linters: [lll] # each other package joins when it is next rebuilt
-        path-except: internal/(account|cache|imapread|mailbox|probe|query|rank|search|secret|snapshot|spelling|survey|thread|tools|uids|view|wire)/
+        path-except: internal/(account|cache|extract|imapread|mailbox|probe|query|rank|search|secret|snapshot|spelling|survey|thread|tools|uids|view|wire)/
 
 formatters:
   enable: [gofmt]

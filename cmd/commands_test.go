@@ -3,6 +3,7 @@ package cmd_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"io/fs"
 	"log"
 	"os"
@@ -77,6 +78,23 @@ func TestCall(t *testing.T) {
 		bad := run(t, t.TempDir(), nil, "fake-imap", "--", "mcp-mail", "call", "search_messages", arguments)
 		assert.Equal(t, 1, bad.status)
 		assert.True(t, strings.HasPrefix(bad.stderr, want), bad.stderr)
+	}
+}
+
+func TestCallSavesAFile(t *testing.T) {
+	call := func(arguments string, flags ...string) outcome {
+		words := []string{"fake-imap", "--", "mcp-mail", "call", "get_attachment"}
+		words = append(words, `{"folder": "INBOX", "uid": 4, "uidvalidity": 1001, `+arguments+"}")
+		return run(t, t.TempDir(), nil, append(words, flags...)...)
+	}
+	var inJSON struct{ Result struct{ Data []byte } }
+	require.NoError(t, json.Unmarshal([]byte(call(`"index": 0`).stdout), &inJSON))
+	assert.Equal(t, outcome{stdout: string(inJSON.Result.Data)}, call(`"index": 0`, "--raw"))
+	assert.Contains(t, call(`"whole_message": true`, "--raw").stdout, "\r\nSubject: ")
+
+	for _, failed := range []outcome{call(`"index": 0, "as_file": true`), call(`"index": 9`, "--raw")} {
+		assert.Equal(t, 1, failed.status)
+		assert.Empty(t, failed.stdout)
 	}
 }
 

@@ -2,9 +2,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net"
@@ -16,7 +14,6 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
-	"github.com/mark3labs/mcp-go/mcp"
 
 	"mcp-mail/internal/auth"
 	"mcp-mail/internal/cli"
@@ -70,37 +67,6 @@ func (serveCommand) Run(ctx context.Context, flags *cli.Flags) error {
 	}
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a client that has gone must not cut the LOGOUT short
 	return server.Serve(ctx, os.Stdin, os.Stdout)
-}
-
-type callCommand struct {
-	Tool      string `arg:"" help:"Such as search_messages."`
-	Arguments string `arg:"" optional:"" name:"json" help:"The arguments, such as '{\"sender\": \"maya\"}'."`
-}
-
-func (c callCommand) Run(ctx context.Context, flags *cli.Flags) error {
-	server, err := newServer(flags, slog.LevelError)
-	if err != nil {
-		return err
-	}
-	defer server.Close()
-	server.ForOneCall()
-	result := server.Call(ctx, c.Tool, json.RawMessage(c.Arguments))
-	for _, content := range result.Content {
-		if image, isImage := content.(mcp.ImageContent); isImage {
-			fmt.Fprintf(os.Stderr, "An MCP client also gets an image: %s, %d bytes of base64.\n", image.MIMEType, len(image.Data))
-		}
-	}
-	text := mcp.GetTextFromContent(result.Content[0])
-	if result.IsError {
-		fmt.Fprintln(os.Stderr, text)
-		return cli.Status(1)
-	}
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, []byte(text), "", "  "); err != nil {
-		return err
-	}
-	_, err = fmt.Println(indented.String())
-	return err
 }
 
 type setupCommand struct {

@@ -99,7 +99,7 @@ func refusal(err error, description string) error {
 
 // enter returns one of the files in a container.
 func (c *conversion) enter(container level, index int) (level, error) {
-	out := c.output(format.Options{Charset: c.Options.Charset})
+	out := c.output(format.Options{Charset: c.Options.Charset, Password: c.Options.Password})
 	out.ListsOnly = true
 	if err := c.read(&container, out); err != nil {
 		return level{}, err
@@ -141,20 +141,22 @@ func (c *conversion) gather(file level, text *strings.Builder, result *Result) e
 		return err
 	}
 	document := out.Finish()
-	text.WriteString(document.Markdown + "\n\n")
-	result.Shortened = result.Shortened || document.Shortened
+	text.WriteString(withWordsRejoined(document.Markdown) + "\n\n")
+	result.Missing = cmp.Or(result.Missing, document.Missing)
+	result.IsScan = result.IsScan || document.IsScan
 	if document.Markdown == "" && len(out.Files) == 0 {
 		result.Textless++
 	}
 
 	for _, inner := range out.Files {
 		if text.Len() > format.MaxMarkdown {
-			result.Shortened = true
+			result.Missing = cmp.Or(result.Missing, format.TooMuchText)
 			break
 		}
 		text.WriteString(inner.Name + "\n\n")
 		if !MayHoldText(inner.Name, "") {
 			result.Textless++
+			result.IsScan = result.IsScan || IsPicture(inner.Name, "")
 			continue
 		}
 		opened, err := c.open(inner, file.depth+1)

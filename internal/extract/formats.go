@@ -7,6 +7,7 @@ import (
 	"mcp-mail/internal/extract/archive"
 	"mcp-mail/internal/extract/binfile"
 	"mcp-mail/internal/extract/calendar"
+	"mcp-mail/internal/extract/contact"
 	"mcp-mail/internal/extract/format"
 	"mcp-mail/internal/extract/legacy"
 	"mcp-mail/internal/extract/office"
@@ -52,8 +53,18 @@ var (
 	// These can only be guessed from content, so their labels come first.
 	textKinds = []*kind{
 		{description: "a calendar", labels: []string{"text/calendar", "application/ics", ".ics"}, read: calendar.Read},
-		{description: "a mail", labels: []string{"message/rfc822", "message/global", ".eml", ".mht", ".mhtml"}, read: text.ReadMail},
-		{description: "HTML", labels: []string{"text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"}, read: text.ReadHTML},
+		{
+			description: "a contact card", read: contact.Read,
+			labels: []string{"text/vcard", "text/x-vcard", "text/directory", ".vcf", ".vcard"},
+		},
+		{
+			description: "a mail", read: text.ReadMail,
+			labels: []string{"message/rfc822", "message/global", ".eml", ".mht", ".mhtml"},
+		},
+		{
+			description: "HTML", read: text.ReadHTML,
+			labels: []string{"text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"},
+		},
 		{
 			description: "text", read: text.ReadPlain,
 			labels: []string{

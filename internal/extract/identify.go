@@ -87,3 +87,8 @@ func MayHoldText(name, contentType string) bool {
 }
 
 var textless = strings.Fields(".heic .mp3 .m4a .wav .ogg .mp4 .mov .avi .exe .dll .dmg .iso")
+
+// IsPicture reports whether a file's labels are those of a picture, which may be a scan.
+func IsPicture(name, contentType string) bool {
+	return labelled(binaryKinds, strings.ToLower(path.Ext(name)), contentType) == imageKind
+}

@@ -43,7 +43,7 @@ The shed key is under the blue pot.
 
 func TestLongTextIsCutBetweenCharacters(t *testing.T) {
 	document := read(t, format.File{Data: []byte(strings.Repeat("€", format.MaxMarkdown/2)), Charset: "utf-8"})
-	assert.True(t, document.Shortened)
+	assert.NotEmpty(t, document.Missing)
 	assert.Equal(t, format.MaxMarkdown/3, strings.Count(document.Markdown, "€"))
 	assert.True(t, utf8.ValidString(document.Markdown))
 }

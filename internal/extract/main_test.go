@@ -62,6 +62,10 @@ func answerAsStandIn(question order, text string) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	case "crash":
 		panic("the sender's text")
+	case "killed":
+		self, _ := os.FindProcess(os.Getpid())
+		_ = self.Kill()
+		_, _ = io.Copy(io.Discard, os.Stdin)
 	case "environment":
 		text = strings.Join(os.Environ(), "\n")
 	case "flood":
@@ -81,8 +85,12 @@ func realConverter() *Converter {
 // attachment returns a file from the mailboxes that the scenarios use.
 func attachment(t testing.TB, name string) format.File {
 	t.Helper()
-	mails, err := filepath.Glob("../../fixtures/*documents/INBOX/*.eml")
-	require.NoError(t, err)
+	var mails []string
+	for _, fixture := range []string{"documents", "more-documents", "paperwork"} {
+		found, err := filepath.Glob("../../fixtures/" + fixture + "/INBOX/*.eml")
+		require.NoError(t, err)
+		mails = append(mails, found...)
+	}
 	for _, mail := range mails {
 		raw, err := os.ReadFile(mail)
 		require.NoError(t, err)

@@ -97,7 +97,7 @@ func TestPDFThatIsOddButReadable(t *testing.T) {
 	assert.Contains(t, readInChild(t, drawnPDF(t, "3 0 R 9 0 R", text)).Markdown, "## Page 2 of 2\n\n[This page is damaged")
 
 	long := readInChild(t, drawnPDF(t, strings.Repeat("3 0 R ", pdf.MaxPages+1), text))
-	assert.True(t, long.Shortened)
+	assert.NotEmpty(t, long.Missing)
 	assert.Equal(t, pdf.MaxPages, strings.Count(long.Markdown, "## Page"))
 }
 

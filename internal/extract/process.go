@@ -35,8 +35,13 @@ const (
 	signalReply     = 'r'
 )
 
-// exitOutOfMemory is the status of a child that has passed maxMemory.
-const exitOutOfMemory = 3
+// The statuses with which a child ends itself.
+const (
+	exitCrashed     = 2 // Go's own, after a panic
+	exitOutOfMemory = 3 // it has passed maxMemory
+)
+
+var errReplyTooLong = errors.New("the reply is too long")
 
 // worker has at most one child at a time, which it starts when it needs one.
 type worker struct {
@@ -105,6 +110,7 @@ func (w *worker) convert(ctx context.Context, request Request) (Result, error) {
 	}
 
 	status := w.stop() // after any trouble, the next file gets a fresh child
+	wasKilled := status != exitCrashed && !errors.Is(err, errReplyTooLong)
 	switch {
 	case err == nil && answer.Failure != nil:
 		return Result{}, answer.Failure
@@ -117,6 +123,9 @@ func (w *worker) convert(ctx context.Context, request Request) (Result, error) {
 			"For a PDF, ask for one `page`.", w.converter.TimeLimit)
 	case status == exitOutOfMemory:
 		return Result{}, format.OutOfMemory(maxMemory)
+	case wasKilled:
+		return Result{}, failure.New(failure.ServerError, "the converter was ended from outside, as a system that is "+
+			"short of memory does. The attachment may be sound, so try again.").Because(err)
 	}
 	return Result{}, failure.New(failure.Unsupported, "the converter stopped on this attachment, which may be "+
 		"damaged.").Because(fmt.Errorf("exit status %d: %w", status, err))
@@ -142,6 +151,10 @@ func (w *worker) exchange(request Request, limit *time.Timer) (answer reply, err
 			limit.Reset(w.converter.TimeLimit)
 		}
 	}
-	err = gob.NewDecoder(io.LimitReader(w.stdout, int64(maxReplyBytes+request.MaxBytes))).Decode(&answer)
+	bounded := &io.LimitedReader{R: w.stdout, N: int64(maxReplyBytes + request.MaxBytes)}
+	err = gob.NewDecoder(bounded).Decode(&answer)
+	if err != nil && bounded.N == 0 {
+		err = errReplyTooLong
+	}
 	return answer, err
 }

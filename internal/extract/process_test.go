@@ -63,7 +63,9 @@ func TestBrokenChild(t *testing.T) {
 		requireFailure(t, err, failure.Unsupported, "converter stopped")
 		assert.NotContains(t, err.Error(), "sender")
 	}
-	_, err := New(filepath.Join(t.TempDir(), "missing")).Convert(t.Context(), Request{File: format.File{}})
+	_, err := standInConverter(t).Convert(t.Context(), Request{File: format.File{Name: "killed"}})
+	requireFailure(t, err, failure.ServerError, "ended from outside")
+	_, err = New(filepath.Join(t.TempDir(), "missing")).Convert(t.Context(), Request{File: format.File{}})
 	requireFailure(t, err, failure.ServerError, "could not be started")
 }
 

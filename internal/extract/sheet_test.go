@@ -38,7 +38,7 @@ func TestSpreadsheetsFromLibreOffice(t *testing.T) {
 | --- | --- |
 | Tomas Lind | tomas@example.test |`, strings.Replace(document.Markdown, "14:30:00", "14:30", 1), name)
 		assert.Positive(t, document.HiddenChars)
-		assert.False(t, document.Shortened)
+		assert.Empty(t, document.Missing)
 	}
 }
 
@@ -108,7 +108,8 @@ func TestLargeSheetIsNotSpilledToDisk(t *testing.T) {
 	}
 	// Past excelize's default of 16 MiB, and long enough to be shortened.
 	row := `<row><c t="str"><v>` + strings.Repeat("x", 30_000) + "</v></c></row>"
-	assert.True(t, read(t, excelFile(t, "<worksheet><sheetData>"+strings.Repeat(row, 600)+"</sheetData></worksheet>")).Shortened)
+	sheet := "<worksheet><sheetData>" + strings.Repeat(row, 600) + "</sheetData></worksheet>"
+	assert.Equal(t, format.TooMuchText, read(t, excelFile(t, sheet)).Missing)
 	assert.NoError(t, os.Remove(dir), "only an empty directory can be removed")
 }
 
@@ -118,15 +119,15 @@ func TestRepeatCounts(t *testing.T) {
 		<table-row number-rows-repeated="2"><table-cell number-columns-repeated="2"><p>a</p></table-cell><table-cell number-columns-repeated`+endless+`/></table-row>
 		<table-row number-rows-repeated`+endless+`><table-cell number-columns-repeated`+endless+`/></table-row>`))
 	assert.Equal(t, "## S\n\n| a | a |\n| --- | --- |\n| a | a |", padded.Markdown)
-	assert.False(t, padded.Shortened)
+	assert.Empty(t, padded.Missing)
 
 	wide := read(t, sheetFile(t, `<table-row><table-cell number-columns-repeated`+endless+`><p>a</p></table-cell></table-row>`))
 	assert.Equal(t, format.MaxColumns, strings.Count(wide.Markdown, "a"))
-	assert.True(t, wide.Shortened)
+	assert.NotEmpty(t, wide.Missing)
 
 	long := read(t, sheetFile(t, `<table-row number-rows-repeated`+endless+`><table-cell><p>`+strings.Repeat("a", 1000)+`</p></table-cell></table-row>`))
 	assert.InDelta(t, format.MaxMarkdown, len(long.Markdown), 2000)
-	assert.True(t, long.Shortened)
+	assert.NotEmpty(t, long.Missing)
 }
 
 func TestFormulasWithoutResultsAreReported(t *testing.T) {

@@ -147,5 +147,6 @@ func pickAttachment(root *message.Part, index, maxBytes, maxDownload int) ([]*me
 // ErrPastMaxBytes refuses to return a file of some size.
 func ErrPastMaxBytes(size, maxBytes int) error {
 	return failure.New(failure.TooLarge, "the attachment has about %d bytes, and at most %d are returned "+
-		"(max_attachment_bytes). Try read_attachment, or open it in a mail program.", size, maxBytes)
+		"(max_attachment_bytes). Try read_attachment. The user can save it with `mcp-mail call get_attachment --raw`.",
+		size, maxBytes)
 }

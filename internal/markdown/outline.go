@@ -37,11 +37,10 @@ var (
 	spaced     = setOf(atom.Td, atom.Th, atom.Option, atom.Button, atom.Label)
 	emphases   = map[atom.Atom]atom.Atom{atom.B: atom.B, atom.Strong: atom.B, atom.I: atom.I, atom.Em: atom.I, atom.Code: atom.Code}
 
-	safeTarget      = regexp.MustCompile(`(?i)^(https?|mailto|tel|sms|ftps?|webcal|geo):|^[\w./?-][^:]*$`)
-	emptyAlt        = regexp.MustCompile(`(?i)^(image|img|spacer|pixel|logo|icon|[^\pL\pN]*)$|\.(png|jpe?g|gif|webp|svg)$|^(https?|cid|data):`)
-	startsWithDigit = regexp.MustCompile(`^\d`)
-	escapeTarget    = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "[", "%5B", "]", "%5D", "|", "%7C")
-	plainSpaces     = strings.NewReplacer("\u00A0", " ", "\u2007", " ", "\u2800", " ")
+	safeTarget   = regexp.MustCompile(`(?i)^(https?|mailto|tel|sms|ftps?|webcal|geo):|^[\w./?-][^:]*$`)
+	emptyAlt     = regexp.MustCompile(`(?i)^(image|img|spacer|pixel|logo|icon|[^\pL\pN]*)$|\.(png|jpe?g|gif|webp|svg)$|^(https?|cid|data):`)
+	escapeTarget = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "[", "%5B", "]", "%5D", "|", "%7C")
+	plainSpaces  = strings.NewReplacer("\u00A0", " ", "\u2007", " ", "\u2800", " ")
 )
 
 // place is where in the outline content goes.
@@ -51,15 +50,17 @@ type place struct {
 	oneLine bool // in a link, a heading or a data cell
 	inCell  bool // of a data table, where a pipe would end it
 	struck  bool
+	lowered bool // in a subscript beside a number
 	spacing whiteSpace
 	marks   []atom.Atom // the open emphases and link
 }
 
 // outliner gathers adjacent text into one node, which the converter would do in quadratic time.
 type outliner struct {
-	text     strings.Builder
-	owner    *html.Node
-	elements int
+	text        strings.Builder
+	owner       *html.Node
+	elements    int
+	endsInDigit bool
 	// blocks holds the elements that have a block inside.
 	blocks map[*html.Node]bool
 }
@@ -98,6 +99,9 @@ func (o *outliner) write(parent *html.Node, text string) {
 	}
 	o.owner = parent
 	o.text.WriteString(text)
+	if text != "" {
+		o.endsInDigit = StartsWithDigit(text[len(text)-1:])
+	}
 }
 
 func (o *outliner) element(parent *html.Node, tag atom.Atom, attributes ...html.Attribute) *html.Node {
@@ -136,6 +140,8 @@ func (o *outliner) add(n *html.Node, at place) {
 	case o.full():
 	case at.struck && !o.blocks[n] && !blockElements[tag] && !slices.Contains(at.marks, atom.Del) && !slices.Contains(at.marks, atom.Code):
 		o.addStruck(n, at)
+	case n.Type == html.TextNode && at.lowered:
+		o.addText(Subscript(n.Data), at)
 	case n.Type == html.TextNode:
 		o.addText(n.Data, at)
 	case tag == atom.Br:
@@ -144,8 +150,11 @@ func (o *outliner) add(n *html.Node, at place) {
 		if alt := sanitize.Line(valueOf(n, "alt")); !emptyAlt.MatchString(alt) {
 			o.addText(" "+alt+" ", at)
 		}
-	case tag == atom.Sup && n.FirstChild != nil && n.FirstChild.Type == html.TextNode && startsWithDigit.MatchString(n.FirstChild.Data):
+	case tag == atom.Sup && StartsWithDigit(firstText(n)):
 		o.write(at.parent, "^") // or 19 and 99 cents would read as 1999
+		o.children(n, at)
+	case tag == atom.Sub && !at.lowered && (o.endsInDigit || StartsWithDigit(firstText(n.NextSibling))):
+		at.lowered = true
 		o.children(n, at)
 	case tag == atom.A && !slices.Contains(at.marks, atom.A):
 		o.addLink(n, at)
@@ -163,6 +172,17 @@ func (o *outliner) add(n *html.Node, at place) {
 	default:
 		o.children(n, at)
 	}
+}
+
+// firstText returns the text that a node begins with.
+func firstText(n *html.Node) string {
+	for n != nil && n.Type != html.TextNode {
+		n = n.FirstChild
+	}
+	if n == nil {
+		return ""
+	}
+	return n.Data
 }
 
 // addStruck continues the run of struck text before it, if there is one. Markdown cannot strike out a block.

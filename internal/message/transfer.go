@@ -138,3 +138,6 @@ func decodeUU(data []byte) []byte {
 	}
 	return out
 }
+
+// DecodeQuotedPrintable decodes what it can, and keeps the rest as it is.
+func DecodeQuotedPrintable(data []byte) []byte { return decodeTransfer(data, "quoted-printable") }

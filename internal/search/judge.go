@@ -155,12 +155,19 @@ func (m *Matches) verdict(id snapshot.ID, mail view.Mail) snapshot.Verdict {
 	return snapshot.Verdict{Truth: m.eval(id, mail, view.Free), Gaps: m.textless(id, mail)}
 }
 
-// textless returns a gap for each of a message's files that has no text to search.
+// textless returns a gap for each of a message's files that has no text to search, and one for its scans.
 func (m *Matches) textless(id snapshot.ID, mail view.Mail) []snapshot.Gap {
-	if mail.Files == nil || mail.Files.Textless == 0 {
+	if mail.Files == nil {
 		return nil
 	}
-	return slices.Repeat([]snapshot.Gap{m.NewGap(snapshot.Textless, id, nil)}, mail.Files.Textless)
+	gaps := slices.Repeat([]snapshot.Gap{m.NewGap(snapshot.Textless, id, nil)}, mail.Files.Textless)
+	switch {
+	case mail.Files.HasScan:
+		gaps = append(gaps, m.NewGap(snapshot.Scanned, id, nil))
+	case mail.Files.HasPicture:
+		gaps = append(gaps, m.NewGap(snapshot.Pictured, id, nil))
+	}
+	return gaps
 }
 
 // decide ends the judging of those candidates of which all has been read. One that is still undecided does not match,

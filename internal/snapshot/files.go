@@ -18,8 +18,6 @@ import (
 const firstFileBytes = 1 << 20
 
 var (
-	errFileCut = failure.New(failure.TooLarge,
-		"the file is past a limit of the converter or partly damaged, so only a part of it was searched.")
 	errTooSlowToRead = failure.New(failure.TooLarge,
 		"this message takes longer than a whole call to download and search (call_timeout_seconds).")
 	errEndUnread = failure.New(failure.TooLarge,
@@ -141,6 +139,8 @@ func loadedFiles(mail account.Mail, files *view.Files) (loaded []*message.Part) 
 	}
 	searched := FilesWithText(mail.Root)
 	files.Textless = len(mail.Root.AttachedFiles()) - len(searched)
+	isPicture := func(part *message.Part) bool { return extract.IsPicture(part.Filename, part.Type) }
+	files.HasPicture = slices.ContainsFunc(mail.Root.AttachedFiles(), isPicture)
 	for _, part := range searched {
 		if part.Loaded && !part.Cut {
 			loaded = append(loaded, part)
@@ -154,11 +154,13 @@ func loadedFiles(mail account.Mail, files *view.Files) (loaded []*message.Part) 
 func addOutcome(files *view.Files, name string, outcome extract.Outcome) {
 	files.Read = append(files.Read, view.File{Name: name, Words: view.WordsOf(outcome.Markdown)})
 	files.Textless += outcome.Textless
+	files.HasScan = files.HasScan || outcome.IsScan
 	if outcome.Err != nil {
 		files.Unread = append(files.Unread, aboutFile(name, outcome.Err))
 	}
-	if outcome.Shortened {
-		files.Unread = append(files.Unread, aboutFile(name, errFileCut))
+	if outcome.Missing != "" {
+		cut := failure.New(failure.TooLarge, "%s.", outcome.Missing)
+		files.Unread = append(files.Unread, aboutFile(name, cut))
 	}
 	for _, inner := range outcome.Unread {
 		files.Unread = append(files.Unread, aboutFile(name+": "+inner.Name, inner.Err))

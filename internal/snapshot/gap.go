@@ -14,12 +14,13 @@ import (
 
 // Gap is one way in which an answer falls short.
 type Gap struct {
-	Account string
-	Folder  string // "" if it concerns the whole account, or the question
-	UID     uint32 // 0 if it concerns the whole folder
-	Kind    GapKind
-	Err     error // what the caller is told, for the kinds that are listed as errors
-	Note    string
+	Account     string
+	Folder      string // "" if it concerns the whole account, or the question
+	UID         uint32 // 0 if it concerns the whole folder
+	UIDValidity uint32
+	Kind        GapKind
+	Err         error // what the caller is told, for the kinds that are listed as errors
+	Note        string
 }
 
 // GapKind says what a Gap does to the answer.
@@ -36,6 +37,8 @@ const (
 	SortCut              // max_scan_messages left dates unread; the matches are all there
 	ThreadCut            // only recent mail was looked at for members of a thread
 	Textless             // an attachment has no text to search
+	Scanned              // a message has a scanned page
+	Pictured             // it has a picture, which may be a scan
 	InDocument           // a hit does not show its word, which the server may have found in a document
 	Noted                // the answer is complete, but Gap.Note says what it does not cover
 )
@@ -112,12 +115,29 @@ func Assess(gaps []Gap) Coverage {
 		notes = append(notes,
 			fmt.Sprintf("Attachments with no text to search (pictures, scans, other formats): %d.", count))
 	}
+	if scans := slices.Concat(OfKind(gaps, Scanned), OfKind(gaps, Pictured)); len(scans) > 0 {
+		notes = append(notes, noteOnScans(scans))
+	}
 	if coverage.ScanTruncated {
 		notes = append(notes, "This server cannot search for replies, so only recent mail and mail of the same time was "+
 			"looked at (max_thread_messages). Members may be missing.")
 	}
 	coverage.Note = strings.Join(notes, " ")
 	return coverage
+}
+
+// noteOnScans names the first few messages whose scans were not searched.
+func noteOnScans(scans []Gap) string {
+	const mostNamed = 5
+	var names []string
+	for _, gap := range scans[:min(len(scans), mostNamed)] {
+		names = append(names, fmt.Sprintf("account %.40q, folder %.100q, uid %d, uidvalidity %d",
+			gap.Account, gap.Folder, gap.UID, gap.UIDValidity))
+	}
+	if more := len(scans) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return "Scans and pictures were not searched. read_attachment shows them, in: " + strings.Join(names, "; ") + "."
 }
 
 // FirstFailure returns the reason to give when no folder has answered.
@@ -137,6 +157,9 @@ func OfKind(gaps []Gap, kind GapKind) []Gap {
 // the whole account, and one without a UID for a whole folder.
 func (s *Snapshot) NewGap(kind GapKind, id ID, err error) Gap {
 	gap := Gap{Account: s.Account.Name, Folder: id.Folder, UID: id.UID, Kind: kind}
+	if known := s.folders[id.Folder]; known != nil {
+		gap.UIDValidity = known.uidValidity
+	}
 	if err != nil {
 		coded := failure.From(err)
 		if !errors.Is(err, context.Canceled) { // then there is no answer

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"net/url"
 	"path"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"mcp-mail/internal/extract"
+	"mcp-mail/internal/failure"
 	"mcp-mail/internal/mailbox"
 )
 
@@ -21,7 +23,8 @@ func getAttachmentTool() tool {
 		description: "Returns an attachment's exact bytes in base64, to hand to another program. " +
 			"To read or see it, use read_attachment.",
 		arguments: aboutAttachment.with(about{
-			"as_file": "Return an embedded resource, which some clients save as a file and others refuse.",
+			"whole_message": "In place of index: the message itself, as an .eml file.",
+			"as_file":       "Return an embedded resource, which some clients save as a file and others refuse.",
 		}),
 		isTextOnly: true,
 	}, (*Server).getAttachment)
@@ -40,11 +43,16 @@ var aboutAttachment = aboutAccount.with(about{
 })
 
 type bytesArguments struct {
-	attachmentArguments
-	AsFile bool `json:"as_file,omitempty"`
+	messageArguments
+	Index        *int  `json:"index,omitempty"`
+	Inner        []int `json:"inner,omitempty"`
+	WholeMessage bool  `json:"whole_message,omitempty"`
+	AsFile       bool  `json:"as_file,omitempty"`
+	alwaysBrief
 }
 
 type attachmentBytes struct {
+	Index *int `json:"index,omitempty"` // a whole message has none
 	attachment
 	Inner    []int   `json:"inner,omitempty"`
 	Encoding string  `json:"encoding,omitempty"`
@@ -52,12 +60,12 @@ type attachmentBytes struct {
 }
 
 func (s *Server) getAttachment(ctx context.Context, args bytesArguments) (r reply[attachmentBytes], err error) {
-	described, data, err := s.bytesOf(ctx, args.attachmentArguments)
+	described, data, err := s.bytesOf(ctx, args, s.settings.MaxAttachmentBytes)
 	if err != nil {
 		return r, err
 	}
 	encoded := base64.StdEncoding.EncodeToString(data)
-	result := attachmentBytes{attachment: shortAttachment(described, details[0]), Inner: args.Inner}
+	result := attachmentBytes{Index: args.Index, attachment: shortAttachment(described, details[0]), Inner: args.Inner}
 	if !args.AsFile {
 		result.Encoding, result.Data = "base64", &encoded
 		return untrusted(result, nil), nil
@@ -71,20 +79,56 @@ func (s *Server) getAttachment(ctx context.Context, args bytesArguments) (r repl
 	return r, nil
 }
 
-func (s *Server) bytesOf(ctx context.Context, args attachmentArguments) (attachment, []byte, error) {
-	most := s.settings.MaxAttachmentBytes
-	if len(args.Inner) == 0 {
-		file, err := s.mail.Attachment(ctx, args.Account, args.inAccount(), args.Index, most)
+// RawAttachment returns the bytes that get_attachment would. No model reads them, so only max_message_bytes bounds
+// them. Its error is a *failure.Error.
+func (s *Server) RawAttachment(ctx context.Context, arguments json.RawMessage) (data []byte, err error) {
+	ctx, cancel := context.WithTimeout(ctx, s.settings.CallTimeout)
+	defer cancel()
+	var args bytesArguments
+	if err = readArguments(arguments, &args); err == nil {
+		_, data, err = s.bytesOf(ctx, args, s.settings.MaxMessageBytes)
+	}
+	if err != nil {
+		return nil, failure.From(err)
+	}
+	return data, nil
+}
+
+// bytesOf returns the file that the arguments name, if it has at most some bytes.
+func (s *Server) bytesOf(ctx context.Context, args bytesArguments, most int) (attachment, []byte, error) {
+	switch {
+	case args.WholeMessage && (args.Index != nil || len(args.Inner) > 0):
+		return attachment{}, nil, invalid("whole_message stands in place of index and inner. Give one or the other.")
+	case args.WholeMessage:
+		return s.wholeMessage(ctx, args.messageArguments, most)
+	case args.Index == nil:
+		return attachment{}, nil, invalid("index is required, or else whole_message. get_message lists the attachments.")
+	case len(args.Inner) == 0:
+		file, err := s.mail.Attachment(ctx, args.Account, args.inAccount(), *args.Index, most)
 		if err == nil && file.MayHoldSecret() {
 			err = s.refuseIfSecret(ctx, file)
 		}
 		return attachment(file.Attachment), file.Data, err
 	}
-	described, result, err := s.convert(ctx, args, extract.Request{MaxBytes: most})
+	inner := attachmentArguments{messageArguments: args.messageArguments, Index: *args.Index, Inner: args.Inner}
+	described, result, err := s.convert(ctx, inner, extract.Request{MaxBytes: most})
 	if err == nil && described.SizeBytes > most {
 		err = mailbox.ErrPastMaxBytes(described.SizeBytes, most)
 	}
 	return described, result.Data, err
+}
+
+func (s *Server) wholeMessage(ctx context.Context, args messageArguments, most int) (attachment, []byte, error) {
+	whole, err := s.mail.WholeMessage(ctx, args.Account, args.inAccount(), most)
+	if whole.HoldsSecret {
+		err = errHoldsSecret
+	}
+	for _, file := range whole.Enclosed {
+		if err == nil {
+			err = s.refuseIfSecret(ctx, file)
+		}
+	}
+	return attachment(whole.Attachment), whole.Data, err
 }
 
 // resourceURI ends in the file's name, which a client may save it under. So the sender's folders are left out.

@@ -93,7 +93,8 @@ func (s *Server) documentTextOf(file attachment, document mailbox.Document) docu
 	if document.Err != nil {
 		return documentText{Error: failure.From(document.Err).Error() + " Try read_attachment."}
 	}
-	text := documentText{Markdown: document.Markdown, Truncated: document.Shortened, SecretsWithheld: document.Withheld}
+	text := documentText{Markdown: document.Markdown, SecretsWithheld: document.Withheld}
+	text.Truncated = document.Missing != ""
 	text.HiddenCharsRemoved, text.Note = document.HiddenChars, s.noteOn(file, document.Document, document.Withheld)
 	if document.Image != nil || document.Entries != nil {
 		text.Note = strings.TrimSpace(text.Note + " read_attachment shows its pictures, and the files inside.")

@@ -21,13 +21,14 @@ func readAttachmentTool() tool {
 		name:  readAttachmentName,
 		title: "Read an attachment",
 		description: "Reads an attachment as text: PDF, Word, Excel, PowerPoint, OpenDocument, RTF, text, CSV, HTML, " +
-			"calendar. Pictures and scanned pages come as an image. " +
+			"calendar, contact. Pictures and scanned pages come as an image. " +
 			"For a ZIP, attached mail, .msg or winmail.dat, entries lists the files inside; read one with inner.",
 		arguments: aboutAttachment.with(about{
 			"max_chars": "Default 20000.",
 			"offset":    "From next_offset.",
 			"page":      "A PDF or TIFF page, from 1, to see as an image.",
 			"charset":   aboutCharset,
+			"password":  "Of a locked PDF or workbook.",
 		}),
 		isTextOnly: true,
 	}, (*Server).readAttachment)
@@ -39,6 +40,7 @@ type documentArguments struct {
 	Offset   int    `json:"offset,omitempty"`
 	Page     *int   `json:"page,omitempty"`
 	Charset  string `json:"charset,omitempty"`
+	Password string `json:"password,omitempty"`
 }
 
 type documentResult struct {
@@ -83,7 +85,7 @@ func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r 
 
 	whole := documentResult{
 		Inner:              args.Inner,
-		Truncated:          document.Shortened,
+		Truncated:          document.Missing != "",
 		Note:               s.noteOn(described, document.Document, document.withheld),
 		SecretsWithheld:    document.withheld,
 		HiddenCharsRemoved: document.HiddenChars,
@@ -121,7 +123,7 @@ func (args documentArguments) options() (options format.Options, err error) {
 	if args.Page != nil {
 		options.Page = *args.Page
 	}
-	options.Charset = args.Charset
+	options.Charset, options.Password = args.Charset, args.Password
 	return options, checkCharset(args.Charset)
 }
 
@@ -138,9 +140,8 @@ func (s *Server) noteOn(file attachment, document format.Document, withheld int)
 	if withheld > 0 {
 		notes = append(notes, view.WithheldNote)
 	}
-	if document.Shortened {
-		notes = append(notes,
-			"The file is past a limit of the converter or partly damaged, so part of it is missing.", s.otherWayTo(file))
+	if document.Missing != "" {
+		notes = append(notes, "Part of the file is missing, since "+document.Missing+".", s.otherWayTo(file))
 	}
 	if document.Assumed != "" {
 		notes = append(notes, view.AssumedNote(document.Assumed))

@@ -16,8 +16,8 @@ type converted struct {
 }
 
 var errHoldsSecret = failure.New(failure.Unsupported, "this holds a sign-in code or link, and the mail is under "+
-	"7 days old, so its bytes are withheld. read_attachment gives the rest. The user can open the mail, or set "+
-	"sign_in_secrets: show.")
+	"7 days old, so its bytes are withheld. get_message and read_attachment give the rest. The user can open the "+
+	"mail, or set sign_in_secrets: show.")
 
 // guardedConversion carries out a request without letting a secret out.
 func (s *Server) guardedConversion(ctx context.Context, file mailbox.File, request extract.Request) (converted, error) {
@@ -41,7 +41,7 @@ func (s *Server) guardedConversion(ctx context.Context, file mailbox.File, reque
 
 // holdsSecret reads a file with all that is inside it. One that is damaged or of no known format holds none.
 func (s *Server) holdsSecret(ctx context.Context, file mailbox.File, request extract.Request) (bool, error) {
-	request.MaxBytes, request.Options = 0, format.Options{ForSearch: true}
+	request.MaxBytes, request.Options = 0, format.Options{ForSearch: true, Password: request.Options.Password}
 	result, err := s.converter.Convert(ctx, request)
 	if failure.Is(err, failure.Unsupported) {
 		return false, nil

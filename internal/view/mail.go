@@ -78,9 +78,11 @@ func (m Mail) MayHoldSecret() bool {
 
 // Files is the text of a message's attachments.
 type Files struct {
-	Read     []File
-	Unread   []error // why each of the others could not be read in full
-	Textless int     // pictures, scans and the like
+	Read       []File
+	Unread     []error // why each of the others could not be read in full
+	Textless   int     // pictures, scans and the like
+	HasScan    bool    // a page is a picture
+	HasPicture bool    // which may be a scan too
 }
 
 // File is the text of one attachment.

@@ -68,7 +68,7 @@ func Render(source Source, version message.Version) *Text {
 		text.Markdown, text.Assumed = source.Enclosed.Markdown, source.Enclosed.Assumed
 		text.IsEnclosed = source.Enclosed.Event != nil
 		text.HiddenChars += source.Enclosed.HiddenChars
-		text.Shortened = text.Shortened || source.Enclosed.Shortened
+		text.Shortened = text.Shortened || source.Enclosed.Missing != ""
 	}
 	if undelivered := source.Root.Undelivered(); undelivered != nil {
 		text.Markdown = strings.TrimSpace(strings.Join(undelivered, "\n") + "\n\n" + text.Markdown)

@@ -25,7 +25,7 @@ type flowRow struct {
 }
 
 // Look is the style of some characters, as far as it changes what they say.
-type Look struct{ Hidden, Struck, Raised bool }
+type Look struct{ Hidden, Struck, Raised, Lowered bool }
 
 // Block is the style of a paragraph.
 type Block struct {
@@ -48,7 +48,7 @@ func (f *Flow) endRun() {
 	if f.look.Hidden {
 		f.Out.Hide(f.run.String())
 	} else {
-		f.paragraph.Add(f.run.String(), f.look.Struck, f.look.Raised)
+		f.paragraph.Add(f.run.String(), f.look)
 	}
 	f.run.Reset()
 }

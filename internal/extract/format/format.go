@@ -28,8 +28,9 @@ func FileOf(part *message.Part) File {
 
 // Options say how a file is to be read.
 type Options struct {
-	Page    int    // 0, or a page, from 1, that is wanted as an image
-	Charset string // overrides the labels of the file's text
+	Page     int    // 0, or a page, from 1, that is wanted as an image
+	Charset  string // overrides the labels of the file's text
+	Password string
 	// ForSearch asks for the file's own words alone: no image, and none of the converter's remarks.
 	// A picture, a scan or a format that cannot be read then gives an empty document.
 	ForSearch bool
@@ -40,7 +41,8 @@ type Options struct {
 type Document struct {
 	Markdown    string
 	HiddenChars int    // characters left out because a person would not see them
-	Shortened   bool   // the file was past a limit, and a part of it is missing
+	Missing     string // why a part of the file is missing, if one is
+	IsScan      bool   // a page is a picture, which has no text
 	Assumed     string // the character set that had to be assumed for some text
 	Pages       int    // of a PDF or a TIFF
 	Image       *Image

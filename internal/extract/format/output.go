@@ -38,7 +38,8 @@ type Job struct {
 func (o *Output) Finish() Document {
 	text := o.text.String() + o.listFiles()
 	if len(text) > MaxMarkdown {
-		text, o.Shortened = strings.ToValidUTF8(text[:MaxMarkdown], ""), true
+		text = strings.ToValidUTF8(text[:MaxMarkdown], "")
+		o.Miss(TooMuchText)
 	}
 	cleaned := markdown.FromPlain(text) // as a whole, since a link's two halves may lie far apart
 	o.Markdown = cleaned.Markdown
@@ -78,6 +79,15 @@ func (o *Output) Decode(data []byte, label string) string {
 	return text
 }
 
+// Reasons why a part of a file is missing.
+var (
+	TooMuchText   = fmt.Sprintf("it has over %d MiB of text", MaxMarkdown>>20)
+	PartlyDamaged = "it is damaged"
+)
+
+// Miss records why a part of the file is missing. The first reason is kept.
+func (o *Output) Miss(reason string) { o.Missing = cmp.Or(o.Missing, reason) }
+
 // IsEmpty reports whether no text has been written.
 func (o *Output) IsEmpty() bool { return o.text.Len() == 0 }
 
@@ -86,7 +96,9 @@ func (o *Output) Full() bool { return o.fullWith(0) }
 
 func (o *Output) fullWith(pending int) bool {
 	isFull := o.text.Len()+pending > MaxMarkdown
-	o.Shortened = o.Shortened || isFull
+	if isFull {
+		o.Miss(TooMuchText)
+	}
 	return isFull
 }
 
@@ -139,7 +151,9 @@ func (o *Output) Field(name, value string) { o.Item(0, "- "+o.Line(name)+":", va
 func (o *Output) Converted(text markdown.Text) {
 	o.write("", text.Markdown, false)
 	o.HiddenChars += text.HiddenChars
-	o.Shortened = o.Shortened || text.Shortened
+	if text.Shortened {
+		o.Miss("its HTML or its parts are past a limit")
+	}
 }
 
 // Line is sanitize.Line, with a count of what that removes.

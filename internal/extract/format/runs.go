@@ -4,10 +4,17 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"mcp-mail/internal/markdown"
 )
 
 // EmbeddedObject stands for another program's document within a text.
 const EmbeddedObject = "[embedded object, not read]"
+
+// UnreadPicture stands for a picture that covers a real part of a page.
+const UnreadPicture = "[picture, not read]"
 
 var escapeTarget = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20")
 
@@ -45,24 +52,45 @@ func ByAuthor(label, author string) string {
 // Struck marks a whole text as struck out, unless a part of it is marked already.
 func Struck(text string) string {
 	var runs Runs
-	runs.Add(text, !strings.Contains(text, "~~"), false)
+	runs.Add(text, Look{Struck: !strings.Contains(text, "~~")})
 	return runs.String()
 }
 
 // Runs joins the pieces of a paragraph.
-type Runs struct{ bytes.Buffer }
+type Runs struct {
+	bytes.Buffer
+	subscript string // the last piece, if it is one and has been left plain
+}
 
-// Add marks the two styles that change a meaning, as in HTML: a price that is struck out, and 10^6.
-func (r *Runs) Add(text string, struck, raised bool) {
+// Add marks the styles that change a meaning, as in HTML: a price that is struck out, 10^6, and 101₂.
+func (r *Runs) Add(text string, look Look) {
+	if text == "" {
+		return
+	}
+	if markdown.StartsWithDigit(text) && !look.Lowered && bytes.HasSuffix(r.Bytes(), []byte(r.subscript)) {
+		r.Truncate(r.Len() - len(r.subscript))
+		r.WriteString(markdown.Subscript(r.subscript))
+	}
+	last, _ := utf8.DecodeLastRune(r.Bytes())
+	switch {
+	case !look.Lowered:
+		r.subscript = ""
+	case unicode.IsNumber(last) && r.subscript == "":
+		text = markdown.Subscript(text)
+	default:
+		r.subscript += text
+	}
+
 	core := strings.TrimSpace(text)
 	before, after, _ := strings.Cut(text, core)
-	if raised && core != "" {
+	if look.Raised && core != "" {
 		core = "^" + core
 	}
-	if struck && core != "" {
+	if look.Struck && core != "" {
 		core = "~~" + core + "~~"
 	}
-	if before == "" && strings.HasPrefix(core, "~~") && bytes.HasSuffix(r.Bytes(), []byte("~~")) { // editors split words into runs
+	goesOnStruck := before == "" && strings.HasPrefix(core, "~~") && bytes.HasSuffix(r.Bytes(), []byte("~~"))
+	if goesOnStruck { // editors split words into runs
 		r.Truncate(r.Len() - 2)
 		core = core[2:]
 	}

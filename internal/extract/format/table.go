@@ -1,6 +1,7 @@
 package format
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,28 +16,26 @@ type Table struct {
 	size int
 }
 
-// withNumbersApart parts the numbers on two lines of a cell, which would read as one on a single line: 1 250.
-func withNumbersApart(cell string) string {
+// onOneLine keeps the lines of a cell apart, so that 1 and 250 do not read as one number, nor two labels as one.
+func onOneLine(cell string) string {
 	if !strings.Contains(cell, "\n") {
 		return cell
 	}
 	var text strings.Builder
-	endsInDigit := false
+	separator := ""
 	for line := range strings.Lines(cell) {
 		line = strings.TrimSpace(line)
 		if line == "" {
 			continue
 		}
-		if endsInDigit && isDigit(line[0]) {
-			text.WriteString(";")
+		text.WriteString(separator + line)
+		separator = "; "
+		if strings.ContainsAny(line[len(line)-1:], ",;:") {
+			separator = " "
 		}
-		text.WriteString(" " + line)
-		endsInDigit = isDigit(line[len(line)-1])
 	}
 	return text.String()
 }
-
-func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 // Add reports whether a further row like this one would be kept.
 func (t *Table) Add(cells []string) bool {
@@ -45,12 +44,15 @@ func (t *Table) Add(cells []string) bool {
 	}
 	var row []string
 	for i, cell := range cells {
-		cell = t.Out.Line(withNumbersApart(cell))
+		if !t.Out.ForSearch {
+			cell = onOneLine(cell)
+		}
+		cell = t.Out.Line(cell)
 		if cell == "" {
 			continue
 		}
 		if i >= MaxColumns {
-			t.Out.Shortened = true
+			t.Out.Miss(fmt.Sprintf("a table has over %d columns", MaxColumns))
 			break
 		}
 		t.size += len(cell) + len("|  ")*(i+1-len(row))

@@ -44,7 +44,7 @@ func ReadExcel(stream binfile.Bytes, out *format.Output) error {
 	if stream.U16(0) == recordBOF && stream.U16(recordHead) != excel97 {
 		return format.Unsupported("a workbook of Excel 95 or earlier")
 	}
-	stream, err := unlocked(stream)
+	stream, err := unlocked(stream, out.Password)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func readWorkbook(stream binfile.Bytes) (*workbook, error) {
 		case recordStyle:
 			book.styles = append(book.styles, cellStyle{r.data.U16(0), r.data.U16(2)})
 		case recordFont:
-			book.fonts = append(book.fonts, format.Look{Struck: r.data.U8(2)&0x08 != 0, Raised: r.data.U16(8) == 1})
+			book.fonts = append(book.fonts, lookOfFont(r.data))
 		case recordSheet:
 			if r.data.U8(5) != macros {
 				book.sheets = append(book.sheets, sheetEntry{r.stringsFrom(6).next(1), r.data.U32(0), r.data.U8(4)&3 != 0})
@@ -101,4 +101,9 @@ func readWorkbook(stream binfile.Bytes) (*workbook, error) {
 			return book, nil
 		}
 	}
+}
+
+func lookOfFont(font binfile.Bytes) format.Look {
+	const struck, raised, lowered = 0x08, 1, 2
+	return format.Look{Struck: font.U8(2)&struck != 0, Raised: font.U16(8) == raised, Lowered: font.U16(8) == lowered}
 }

@@ -129,9 +129,9 @@ func (s *stringReader) withRuns(units []uint16, runs int) string {
 	start := 0
 	for ; runs > 0 && s.hasMore(); runs-- {
 		end := min(max(s.number(2), start), len(units))
-		text.Add(string(utf16.Decode(units[start:end])), look.Struck, look.Raised)
+		text.Add(string(utf16.Decode(units[start:end])), look)
 		start, look = end, s.fonts.at(s.number(2))
 	}
-	text.Add(string(utf16.Decode(units[start:])), look.Struck, look.Raised)
+	text.Add(string(utf16.Decode(units[start:])), look)
 	return text.String()
 }

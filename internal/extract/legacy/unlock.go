@@ -15,14 +15,14 @@ import (
 	"mcp-mail/internal/extract/office"
 )
 
-// Excel encrypts a protected workbook with a password that everyone knows. [MS-OFFCRYPTO] §2.3.5 and §2.3.6 have the
-// two ways in which it gets a key for each block from that.
+// Excel encrypts a workbook with its password, or a protected one with a password that everyone knows.
+// [MS-OFFCRYPTO] §2.3.5 and §2.3.6 have the two ways in which it gets a key for each block from that.
 
 // keyOf returns the key of a block.
 type keyOf func(block int) []byte
 
 // unlocked returns a workbook's records in the clear.
-func unlocked(stream binfile.Bytes) (binfile.Bytes, error) {
+func unlocked(stream binfile.Bytes, password string) (binfile.Bytes, error) {
 	const blockBytes, recordWriteProtect, recordInterface = 1024, 0x86, 0xE1
 	r := record{kind: recordBOF}
 	for rest := stream; r.kind == recordBOF || r.kind == recordWriteProtect; {
@@ -34,9 +34,16 @@ func unlocked(stream binfile.Bytes) (binfile.Bytes, error) {
 	if r.kind != recordFilePass {
 		return stream, nil
 	}
-	key := defaultKey(r.data)
-	if key == nil {
+	const usesRC4 = 1
+	if r.data.U16(0) != usesRC4 {
 		return nil, format.Protected("an Excel workbook")
+	}
+	key := keyFor(office.DefaultPassword, r.data)
+	if key == nil {
+		key = keyFor(password, r.data)
+	}
+	if key == nil {
+		return nil, format.Locked("an Excel workbook", password)
 	}
 	open := make(binfile.Bytes, 0, len(stream))
 	for block := range slices.Chunk(stream, blockBytes) {
@@ -63,17 +70,15 @@ func decrypt(key, data []byte) []byte {
 	return open
 }
 
-// defaultKey is nil if the workbook has another password.
-func defaultKey(filePass binfile.Bytes) keyOf {
-	const usesRC4, saltBytes = 1, 16
-	password, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().Bytes([]byte(office.DefaultPassword))
+// keyFor is nil if the workbook has another password.
+func keyFor(typed string, filePass binfile.Bytes) keyOf {
+	const saltBytes = 16
+	password, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().Bytes([]byte(typed))
 	var key keyOf
 	var hash func([]byte) []byte
 	var verifier []byte // 16 bytes, and then their hash
-	switch version := filePass.U16(2); {
-	case filePass.U16(0) != usesRC4:
-		return nil
-	case version == 1:
+	switch version := filePass.U16(2); version {
+	case 1:
 		hash = func(data []byte) []byte { sum := md5.Sum(data); return sum[:] }
 		base := hash(bytes.Repeat(slices.Concat(hash(password)[:5], filePass.Slice(6, saltBytes)), 16))[:5]
 		key = func(block int) []byte { return hash(withBlock(base, block)) }

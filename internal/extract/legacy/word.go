@@ -188,7 +188,7 @@ func (w *wordReader) shown(letter rune, position int, style wordStyle) (string, 
 		letter = style.symbol
 	}
 	text := markdown.InFont(string(letter), w.styles.font(style.font))
-	return text, format.Look{Hidden: plain.Hidden, Struck: style.struck, Raised: style.raised}
+	return text, format.Look{Hidden: plain.Hidden, Struck: style.struck, Raised: style.raised, Lowered: style.lowered}
 }
 
 // readFormField reads an FFData, which follows a header of a stated length. It is nil for any other data.

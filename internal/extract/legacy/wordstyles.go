@@ -10,9 +10,9 @@ import (
 
 // wordStyle is as much of the formatting of a character and its paragraph as changes what the text says.
 type wordStyle struct {
-	hidden, deleted, struck, raised, isObject bool
-	font                                      int
-	symbol                                    rune
+	hidden, deleted, struck, raised, lowered, isObject bool
+	font                                               int
+	symbol                                             rune
 
 	heading, list, listDepth int
 	inTable, endsRow         bool
@@ -146,7 +146,7 @@ func (style *wordStyle) apply(properties binfile.Bytes) {
 		case sprmCFOle2:
 			style.isObject = value != 0
 		case sprmCIss:
-			style.raised = value == 1
+			style.raised, style.lowered = value == 1, value == 2
 		case sprmCRgFtc0:
 			style.font = operand.U16(0)
 		case sprmCSymbol:

@@ -52,14 +52,18 @@ func ReaderOf(zipped *zip.Reader) format.Reader {
 // DefaultPassword is the one with which Excel encrypts a workbook that opens without asking.
 const DefaultPassword = "VelvetSweatshop"
 
-// ReadLocked reads an encrypted document, if it has the default password.
+// ReadLocked reads an encrypted document, with the given password or the default one.
 func ReadLocked(file format.File, out *format.Output) error {
-	errLocked := format.Protected("an Office document")
-	data, err := excelize.Decrypt(file.Data, &excelize.Options{Password: DefaultPassword})
-	if err != nil || !bytes.HasPrefix(data, []byte("PK\x03\x04")) { // a wrong password gives noise
-		return errLocked
+	for _, password := range []string{out.Password, DefaultPassword} {
+		if password == "" {
+			continue
+		}
+		data, err := excelize.Decrypt(file.Data, &excelize.Options{Password: password})
+		if err == nil && bytes.HasPrefix(data, []byte("PK\x03\x04")) { // a wrong password gives noise
+			return out.ReadPart(format.File{Data: data}, out)
+		}
 	}
-	return out.ReadPart(format.File{Data: data}, out)
+	return format.Locked("an Office document", out.Password)
 }
 
 type documentReader func(a *archive, main string, out *format.Output) error

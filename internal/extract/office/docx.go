@@ -72,7 +72,7 @@ func (d *docx) embeddedText(chunk *node, out *format.Output) {
 	}
 	if err != nil {
 		out.Remark("Text in another format stands here, and could not be read.")
-		out.Shortened = true
+		out.Miss(format.PartlyDamaged)
 	}
 }
 
@@ -183,13 +183,13 @@ func (d *docx) inline(n *node, style string, boxes *[]*node, out *format.Output)
 				text.WriteString(format.Picture(child.first("docPr").get("descr")))
 			}
 			struck := isOn(d.runProperty(child, style, "strike")) || isOn(d.runProperty(child, style, "dstrike"))
-			raised := d.runProperty(child, style, "vertAlign").get("val") == "superscript"
-			isText := child.child("t") != nil
+			var look format.Look
 			content := d.inline(child, style, boxes, out)
-			if isText {
+			if child.child("t") != nil {
+				look = lookOf(struck, d.runProperty(child, style, "vertAlign"))
 				content = markdown.InFont(content, d.runProperty(child, style, "rFonts").get("ascii"))
 			}
-			text.Add(content, isText && struck, isText && raised)
+			text.Add(content, look)
 		}
 	}
 	return text.String()

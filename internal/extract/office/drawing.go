@@ -91,7 +91,10 @@ func (s drawing) paragraphs(shape *node, bulleted bool, out *format.Output) {
 			}
 			style := run.child("rPr")
 			struck := cmp.Or(style.get("strike"), "noStrike") != "noStrike"
-			text.Add(format.Link(run.child("t").content(), s.links[style.child("hlinkClick").get("r:id")].target), struck, style.number("baseline", 0) > 0)
+			baseline := style.number("baseline", 0)
+			target := s.links[style.child("hlinkClick").get("r:id")].target
+			look := format.Look{Struck: struck, Raised: baseline > 0, Lowered: baseline < 0}
+			text.Add(format.Link(run.child("t").content(), target), look)
 		}
 		properties := p.child("pPr")
 		depth := min(max(properties.number("lvl", 0), 0), format.ListLevels-1)

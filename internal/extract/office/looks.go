@@ -49,9 +49,9 @@ func markedText(n *node) (_ string, isMarked bool) {
 	var text format.Runs
 	for run := range n.all("r") {
 		struck := isOn(run.child("rPr", "strike"))
-		raised := run.child("rPr", "vertAlign").get("val") == "superscript"
-		text.Add(run.child("t").content(), struck, raised)
-		isMarked = isMarked || struck || raised
+		look := lookOf(struck, run.child("rPr", "vertAlign"))
+		text.Add(run.child("t").content(), look)
+		isMarked = isMarked || look != format.Look{}
 	}
 	return text.String(), isMarked
 }
@@ -75,4 +75,10 @@ func (s *sheet) withLook(text string, at cell) string {
 		return format.Struck(text)
 	}
 	return text
+}
+
+// lookOf returns the look of a run of Word or Excel, whose vertAlign says where on the line it stands.
+func lookOf(isStruck bool, vertAlign *node) format.Look {
+	position := vertAlign.get("val")
+	return format.Look{Struck: isStruck, Raised: position == "superscript", Lowered: position == "subscript"}
 }

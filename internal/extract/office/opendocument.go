@@ -197,7 +197,9 @@ func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) stri
 	family := map[bool]string{true: "text", false: "paragraph"}[n.name == "span"]
 	struck := cmp.Or(d.strikeOf(n, family), d.cellStrike, "none") != "none"
 	font := strings.TrimRight(d.property(n, family, "text-properties", "font-name"), "0123456789") // as in Symbol1
-	position := d.property(n, family, "text-properties", "text-position")                          // "super", "sub" or a signed percentage
+	// This is "super", "sub" or a signed percentage.
+	position := d.property(n, family, "text-properties", "text-position")
+	lowered := strings.HasPrefix(position, "sub") || strings.HasPrefix(position, "-")
 	raised := strings.HasPrefix(position, "super") || strings.IndexAny(position, "123456789") == 0
 	for _, child := range n.children {
 		if d.isHidden(child) {
@@ -206,7 +208,8 @@ func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) stri
 		}
 		switch child.name {
 		case "":
-			text.Add(markdown.InFont(lineBreaksAsSpaces.Replace(child.text), font), struck, raised)
+			look := format.Look{Struck: struck, Raised: raised, Lowered: lowered}
+			text.Add(markdown.InFont(lineBreaksAsSpaces.Replace(child.text), font), look)
 		case "s":
 			text.WriteString(" ")
 		case "tab":
@@ -230,7 +233,7 @@ func (d *openDocument) inline(n *node, frames *[]*node, out *format.Output) stri
 				*frames = append(*frames, child)
 			}
 		default:
-			text.Add(d.inline(child, frames, out), false, false)
+			text.Add(d.inline(child, frames, out), format.Look{})
 		}
 	}
 	return text.String()

@@ -47,6 +47,7 @@ const (
 	typeObject  = 0x000D
 	typeString8 = 0x001E
 	typeUnicode = 0x001F
+	typeTime    = 0x0040
 	typeBinary  = 0x0102
 )
 
@@ -101,6 +102,11 @@ func (m *mail) asMIME(out *format.Output) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if details := m.details(out); details != "" {
+		if err := writeText(root, "text/plain", details); err != nil {
+			return nil, err
+		}
+	}
 	if err := m.writeBody(root, out); err != nil {
 		return nil, err
 	}
@@ -119,7 +125,8 @@ func (m *mail) header(out *format.Output) (header gomessage.Header) {
 			header.Add(name, value)
 		}
 	}
-	set("From", person(m.text(m.properties, out, tagSenderName), m.text(m.properties, out, tagSenderSMTP, tagSenderAddress)))
+	sender := m.text(m.properties, out, tagSenderSMTP, tagSenderAddress)
+	set("From", person(m.text(m.properties, out, tagSenderName), sender))
 	people := map[int][]string{}
 	for _, r := range m.recipients {
 		kind := r[tagRecipientType].data.U8(0)
@@ -128,9 +135,9 @@ func (m *mail) header(out *format.Output) (header gomessage.Header) {
 	for i, name := range []string{"To", "Cc", "Bcc"} {
 		set(name, strings.Join(people[i+1], ", "))
 	}
-	if ticks := cmp.Or(m.properties[tagSubmitTime].data.U64(0), m.properties[tagDeliveryTime].data.U64(0)); ticks != 0 {
-		const perSecond, until1970 = 10_000_000, 11_644_473_600 // Windows counts from 1601
-		set("Date", time.Unix(int64(ticks/perSecond)-until1970, 0).UTC().Format(time.RFC1123Z))
+	ticks := cmp.Or(m.properties[tagSubmitTime].data.U64(0), m.properties[tagDeliveryTime].data.U64(0))
+	if ticks != 0 {
+		set("Date", timeOf(ticks).Format(time.RFC1123Z))
 	}
 	set("Subject", m.text(m.properties, out, tagSubject))
 	set("Message-ID", m.text(m.properties, out, tagMessageID))
@@ -152,7 +159,6 @@ func person(name, address string) string {
 
 // writeBody takes what Outlook would show: the HTML, or else the Rich Text, or else the plain text.
 func (m *mail) writeBody(root *gomessage.Writer, out *format.Output) error {
-	var header gomessage.Header
 	kind, body := "text/html", m.html(out)
 	if body == "" {
 		kind, body = "text/plain", m.richText(out)
@@ -160,8 +166,13 @@ func (m *mail) writeBody(root *gomessage.Writer, out *format.Output) error {
 	if body == "" {
 		body = m.text(m.properties, out, tagBody)
 	}
+	return writeText(root, kind, body)
+}
+
+func writeText(root *gomessage.Writer, kind, text string) error {
+	var header gomessage.Header
 	header.SetContentType(kind, map[string]string{"charset": "utf-8"})
-	return writePart(root, header, []byte(body))
+	return writePart(root, header, []byte(text))
 }
 
 func (m *mail) html(out *format.Output) string {
@@ -184,7 +195,9 @@ func (m *mail) richText(out *format.Output) string {
 		err = rtf.Read(format.File{Data: source}, body)
 	}
 	if err != nil {
-		out.Shortened = out.Shortened || m.properties[tagBody].data == nil
+		if m.properties[tagBody].data == nil {
+			out.Miss(format.PartlyDamaged)
+		}
 		return ""
 	}
 	return body.Text()

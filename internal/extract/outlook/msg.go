@@ -32,19 +32,25 @@ func IsMessage(streams binfile.Streams) bool { return streams[fixedProperties] !
 
 // ReadMessage reads a .msg.
 func ReadMessage(streams binfile.Streams, out *format.Output) error {
-	m, err := messageIn(streams, headOfFile, 0)
+	m, err := messageIn(streams, namesIn(streams), headOfFile, 0)
 	if err != nil {
 		return err
 	}
 	return m.write(out)
 }
 
-func messageIn(streams binfile.Streams, head, depth int) (*mail, error) {
+func messageIn(streams binfile.Streams, names map[int]int, head, depth int) (*mail, error) {
 	if depth > format.MaxDepth {
 		return nil, format.ErrTooDeep
 	}
 	m := &mail{properties: propertiesIn(streams, head)}
-	m.codePage = cmp.Or(m.properties[tagCodePage].data.U32(0), windowsCodePage(m.properties[tagInternetCodePage].data.U32(0)))
+	for id, name := range names {
+		if found, isThere := m.properties[id]; isThere {
+			m.properties[name] = found
+		}
+	}
+	internet := m.properties[tagInternetCodePage].data.U32(0)
+	m.codePage = cmp.Or(m.properties[tagCodePage].data.U32(0), windowsCodePage(internet))
 	storages := storagesIn(streams)
 	for _, name := range slices.Sorted(maps.Keys(storages)) {
 		storage := storages[name]
@@ -58,7 +64,7 @@ func messageIn(streams binfile.Streams, head, depth int) (*mail, error) {
 		object := storagesIn(storage)[attachedMessage]
 		if IsMessage(object) {
 			var err error
-			if a.mail, err = messageIn(object, headOfAttached, depth+1); err != nil {
+			if a.mail, err = messageIn(object, names, headOfAttached, depth+1); err != nil {
 				return nil, err
 			}
 		} else if object != nil { // another program's document, which most often keeps its file in one of these
@@ -71,8 +77,8 @@ func messageIn(streams binfile.Streams, head, depth int) (*mail, error) {
 
 // windowsCodePage returns the code page that Outlook uses where mail travels in another. UTF-8 tells nothing of it.
 func windowsCodePage(internet int) int {
-	other, differs := map[int]int{65001: 0, 20127: 0, 20866: 1251, 28592: 1250, 28595: 1251, 50220: 932, 51932: 932}[internet]
-	if differs {
+	others := map[int]int{65001: 0, 20127: 0, 20866: 1251, 28592: 1250, 28595: 1251, 50220: 932, 51932: 932}
+	if other, differs := others[internet]; differs {
 		return other
 	}
 	return internet

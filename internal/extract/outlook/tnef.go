@@ -36,7 +36,7 @@ func ReadTNEF(file format.File, out *format.Output) error {
 	}
 	err = m.write(out)
 	if !isWhole {
-		out.Shortened = true
+		out.Miss(format.PartlyDamaged)
 		out.Remark("The file is damaged, so some of its text or files may be missing.")
 	}
 	return err
@@ -128,14 +128,18 @@ func (l *propertyList) take(length int) binfile.Bytes {
 func (l *propertyList) number() int { return l.take(4).U32(0) }
 
 func (l *propertyList) readInto(all properties) {
-	const firstNamed, severalValues, guidBytes = 0x8000, 0x1000, 16
+	const severalValues, guidBytes = 0x1000, 16
 	for count := l.number(); count > 0 && !l.isShort; count-- {
 		tag := l.take(4)
 		kind, id := tag.U16(0)&^severalValues, tag.U16(2)
 		if id >= firstNamed {
-			l.take(guidBytes)
-			if isNamedByText, length := l.number() != 0, l.number(); isNamedByText {
-				l.take(length)
+			set := l.take(guidBytes)
+			isNamedByText := l.number() != 0
+			name := l.number()
+			if isNamedByText {
+				l.take(name) // which is its length
+			} else if isOutlookSet(set) {
+				id = named + name
 			}
 		}
 		values := 1

@@ -78,7 +78,10 @@ func (e *Engine) annotation(page requests.Page, index int) (annotation, error) {
 		return entry.Value
 	}
 	hidden := flags.Flags&(enums.FPDF_ANNOT_FLAG_HIDDEN|enums.FPDF_ANNOT_FLAG_NOVIEW) != 0
-	return annotation{handle: found.Annotation, kind: kind.Subtype, hidden: hidden, contents: text("Contents"), name: text("T"), value: text("V"), state: text("AS")}, nil
+	return annotation{
+		handle: found.Annotation, kind: kind.Subtype, hidden: hidden,
+		contents: text("Contents"), name: text("T"), value: text("V"), state: text("AS"),
+	}, nil
 }
 
 func (e *Engine) readForm(page requests.Page, shown map[widget]bool, unticked map[string]bool, out *format.Output) error {

@@ -2,51 +2,13 @@ package pdf
 
 import (
 	"math"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/structs"
-
-	"mcp-mail/internal/markdown"
 )
-
-// box is an area of a page, whose origin is at the bottom left.
-type box struct{ left, right, bottom, top float64 }
-
-func boxOf(r structs.FPDF_FS_RECTF) box {
-	return box{
-		left: float64(min(r.Left, r.Right)), right: float64(max(r.Left, r.Right)),
-		bottom: float64(min(r.Bottom, r.Top)), top: float64(max(r.Bottom, r.Top)),
-	}
-}
-
-func (b box) width() float64  { return b.right - b.left }
-func (b box) height() float64 { return b.top - b.bottom }
-func (b box) middle() float64 { return (b.top + b.bottom) / 2 }
-
-func (b box) union(other box) box {
-	return box{min(b.left, other.left), max(b.right, other.right), min(b.bottom, other.bottom), max(b.top, other.top)}
-}
-
-// distance is that between two boxes from side to side. It is negative where they overlap.
-func (b box) distance(other box) float64 { return max(other.left-b.right, b.left-other.right) }
-
-// isLevelWith reports whether two boxes stand on one line.
-func (b box) isLevelWith(other box) bool {
-	return min(b.top, other.top)-max(b.bottom, other.bottom) > min(b.height(), other.height())/2
-}
-
-// turned returns the box after the page has been turned anticlockwise by quarters.
-func (b box) turned(quarters int) box {
-	for range quarters % 4 {
-		b = box{left: -b.top, right: -b.bottom, bottom: b.left, top: b.right}
-	}
-	return b
-}
 
 // char is a character with the room that its font gives it.
 type char struct {
@@ -87,15 +49,35 @@ func (d *document) pageText(page requests.Page, links []*link) (string, error) {
 			return laidOut, nil
 		}
 	}
-	drawn, err := d.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: text, Count: count.Count})
+	return d.textAsDrawn(text, count.Count)
+}
+
+// textAsDrawn takes PDFium's own text, which is quick, unless a glyph needs mending.
+func (d *document) textAsDrawn(text references.FPDF_TEXTPAGE, count int) (string, error) {
+	drawn, err := d.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: text, Count: count})
 	if err != nil {
 		return "", err
 	}
-	return restoreHyphens.Replace(drawn.Text), nil
+	if d.placedChars > maxPlacedChars || !strings.ContainsFunc(drawn.Text, isOdd) {
+		return restoreHyphens.Replace(drawn.Text), nil
+	}
+	chars, err := d.chars(text, count, nil)
+	var mended strings.Builder
+	for i, c := range chars {
+		if i > 0 && chars[i-1].letter == '-' && !c.isLevelWith(chars[i-1].box) {
+			mended.WriteString("\n")
+		} else if c.afterSpace {
+			mended.WriteString(" ")
+		}
+		mended.WriteRune(c.letter)
+	}
+	return mended.String(), err
 }
 
 // chars returns a page's characters in the order of drawing, without the spaces.
-func (d *document) chars(text references.FPDF_TEXTPAGE, count int, links []*link) (chars []char, err error) {
+func (d *document) chars(text references.FPDF_TEXTPAGE, count int, links []*link) ([]char, error) {
+	chars := make([]char, 0, count)
+	var previous char
 	next := char{afterSpace: true}
 	for index := range count {
 		found, err := d.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: text, Index: index})
@@ -103,18 +85,13 @@ func (d *document) chars(text references.FPDF_TEXTPAGE, count int, links []*link
 			return nil, err
 		}
 		next.letter = rune(found.Unicode)
-		if last := len(chars) - 1; last >= 0 && utf16.IsSurrogate(chars[last].letter) && utf16.IsSurrogate(next.letter) {
-			chars[last].letter = utf16.DecodeRune(chars[last].letter, next.letter)
+		if utf16.IsSurrogate(previous.letter) && utf16.IsSurrogate(next.letter) {
+			previous.letter = utf16.DecodeRune(previous.letter, next.letter)
+			chars[len(chars)-1] = previous
 			continue
 		}
-		if next.letter == '\uFFFE' || next.letter == '\x02' {
-			next.letter = '-'
-		}
-		if unicode.Is(unicode.Co, next.letter) {
-			next.letter = d.inItsFont(next.letter, text, index)
-		}
-		if unicode.IsSpace(next.letter) || next.letter == 0 {
-			next.afterSpace = next.afterSpace || next.letter != 0
+		if unicode.IsSpace(next.letter) && ligatures[next.letter] == "" {
+			next.afterSpace = true
 			continue
 		}
 		if next.afterSpace { // a word has one direction
@@ -125,27 +102,19 @@ func (d *document) chars(text references.FPDF_TEXTPAGE, count int, links []*link
 			return nil, err
 		}
 		next.box = boxOf(room.Rect)
+		next = next.onItsLine(previous)
 		next.link = linkAt(links, next.box)
-		chars = append(chars, next)
-		next.afterSpace = false
+		if utf16.IsSurrogate(next.letter) { // its other half follows
+			chars, previous, next.afterSpace = append(chars, next), next, false
+			continue
+		}
+		followsSmallLetter := !next.afterSpace && unicode.IsLower(previous.letter)
+		for _, letter := range d.lettersOf(glyph{text, index}, next, followsSmallLetter) {
+			next.letter = letter
+			chars, previous, next.afterSpace = append(chars, next), next, false
+		}
 	}
 	return chars, nil
-}
-
-// symbolFont matches the names under which those fonts are embedded, such as ABCDEF+SymbolMT.
-var symbolFont = regexp.MustCompile(`^(?:[A-Z]{6}\+)?(Symbol|Wingdings)(?:MT|-Regular)?$`)
-
-// inItsFont returns what a private character looks like. Word stores the μ of "5 μg" as one.
-func (d *document) inItsFont(letter rune, text references.FPDF_TEXTPAGE, index int) rune {
-	font, err := d.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: text, Index: index})
-	if err != nil {
-		return letter
-	}
-	name := symbolFont.FindStringSubmatch(font.FontName)
-	if name == nil {
-		return letter
-	}
-	return []rune(markdown.InFont(string(letter), name[1]))[0]
 }
 
 // direction goes by the baseline. PDFium's own angle would count the slant of italics.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // gutter is a strip of white at x that runs through the lines from first to before end.
@@ -15,6 +16,7 @@ type gutter struct {
 const (
 	minColumnLines = 3
 	maxGutterTries = 24
+	hang           = 0.5 // in heights of a line: how far a quotation mark may stand out of its column
 )
 
 // findGutter returns the best gutter that has prose beside it.
@@ -51,7 +53,7 @@ func likelyGutters(lines []line) (places []float64) {
 	starts := map[float64]int{}
 	for _, l := range lines {
 		for _, p := range l.phrases {
-			x := math.Floor(p.left/2)*2 - 2
+			x := math.Floor(p.left/2)*2 - math.Round(hang*p.height()/2)*2
 			if starts[x]++; starts[x] == minColumnLines {
 				places = append(places, x)
 			}
@@ -86,6 +88,28 @@ func (g gutter) sides(lines []line) (left, right []phrase) {
 	return left, right
 }
 
+// flowsAround finds a sentence that runs down one side, and on into the line below both. What stands on the other side
+// must then wait. It returns nothing if there is no such sentence.
+func (g gutter) flowsAround(lines []line) (prose, aside []phrase) {
+	if g.end == len(lines) {
+		return nil, nil
+	}
+	below := lines[g.end]
+	runsOn := func(side []phrase) bool {
+		last := side[len(side)-1]
+		endsSentence := strings.ContainsAny(last.label()[len(last.label())-1:], ".:!?")
+		return fillsItsLines(side) && !endsSentence && below.gapBelow(line{box: last.box}) < wrapGap
+	}
+	left, right := g.sides(lines)
+	switch {
+	case runsOn(left) && !runsOn(right):
+		return left, right
+	case runsOn(right) && !fillsItsLines(left):
+		return right, left
+	}
+	return nil, nil
+}
+
 // partsProse tells columns of prose from those of a table. Prose fills its lines, and is nearly always drawn a column
 // at a time. A table's cells stand level with each other.
 func (g gutter) partsProse(lines []line) bool {
@@ -110,15 +134,21 @@ func (g gutter) partsProse(lines []line) bool {
 	}
 	allLeft, allRight := g.sides(lines)
 	isAlone := len(allLeft)+len(allRight) < (len(left)+len(right))*5/4
+	areBothProse := shorter > minColumnLines && fillsItsLines(left) && fillsItsLines(right)
 	switch {
-	case shorter > minColumnLines && fillsItsLines(left) && fillsItsLines(right) && (isAlone || hasEvenColumns(left, right)):
+	case areBothProse && (isAlone || hasEvenColumns(left, right)):
 		return true
 	case g.crossings(slices.Concat(allLeft, allRight)) > max(1, shorter/5):
 		return false
-	case isWordy(left) && isWordy(right):
+	case isWordy(left) && isWordy(right), isProseBeside(left, allRight), isProseBeside(right, allLeft):
 		return true
 	}
 	return (isWordy(left) || isWordy(right)) && 2*level < shorter
+}
+
+// isProseBeside reports whether a column is running text, and what stands beside it is not its amounts.
+func isProseBeside(column, beside []phrase) bool {
+	return len(column) > minColumnLines && fillsItsLines(column) && share(beside, phrase.isValue) < 0.7
 }
 
 // crossings counts how often the drawing goes from one side to the other.
@@ -132,15 +162,15 @@ func (g gutter) crossings(phrases []phrase) (count int) {
 	return count
 }
 
-// share returns the part of some phrases that pass a test.
-func share(phrases []phrase, passes func(phrase) bool) float64 {
+// share returns the part of some things that pass a test.
+func share[T any](all []T, passes func(T) bool) float64 {
 	count := 0
-	for _, p := range phrases {
-		if passes(p) {
+	for _, one := range all {
+		if passes(one) {
 			count++
 		}
 	}
-	return float64(count) / float64(len(phrases))
+	return float64(count) / float64(max(1, len(all)))
 }
 
 func isWordy(column []phrase) bool { return share(column, phrase.isWordy) >= 0.4 }

@@ -81,3 +81,18 @@ func (p phrase) hasNoRoomForAWord() bool {
 	}
 	return room < longWord*p.height()
 }
+
+// withSentencesJoined makes one phrase of each line of running text whose spaces are uneven, as after a full stop.
+func withSentencesJoined(lines []line) []line {
+	const manyWords, widestSpace = 8, 1.2
+	lines = slices.Clone(lines)
+	for i, l := range lines {
+		wholes := joinedWhere(l.phrases, widestSpace, func(p phrase) bool {
+			return len(p.words) >= manyWords && share(p.words, word.startsSmall) >= 0.5 && !l.hasValue()
+		})
+		if len(wholes) == 1 {
+			lines[i].phrases = wholes
+		}
+	}
+	return lines
+}

@@ -3,7 +3,6 @@ package pdf
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,13 +22,16 @@ type line struct {
 
 // layout lays out the pages of one document.
 type layout struct {
-	tables []table // the latest, which a later one may continue
+	tables    []table // the latest, which a later one may continue
+	sentences int     // lines of prose so far
+	pages     int     // that have been laid out
 }
 
 // page reports false for a page that positions cannot explain, such as one in vertical script.
 func (l *layout) page(chars []char) (string, bool) {
+	l.pages++
 	chars, slanted := withoutSlanted(chars)
-	phrases := phrasesOf(chars)
+	phrases := phrasesOf(withoutLeaders(chars))
 	lone := 0
 	for _, p := range phrases {
 		first, size := utf8.DecodeRuneInString(p.words[0].text)
@@ -53,7 +55,7 @@ func (l *layout) page(chars []char) (string, bool) {
 	if slanted != "" {
 		blocks = append(blocks, slanted)
 	}
-	return leaders.ReplaceAllString(strings.Join(blocks, "\n\n"), " …"), true
+	return strings.Join(blocks, "\n\n"), true
 }
 
 // withoutSlanted takes out a watermark, which would cut through the lines that it crosses.
@@ -71,9 +73,6 @@ func withoutSlanted(chars []char) (level []char, slanted string) {
 	}
 	return level, strings.TrimSpace(text.String())
 }
-
-// leaders are the dots that lead the eye to a page number or a price.
-var leaders = regexp.MustCompile(`( ?\.){6,}`)
 
 // turnUpright turns the page as most of its text wants. Several phrases in another direction are a table's heads, and
 // keep their places; one or two are a stamp or a note in the margin.
@@ -130,10 +129,7 @@ func (l *line) tidy() {
 	var joined []phrase
 	for _, p := range l.phrases {
 		last := len(joined) - 1
-		isClose := last >= 0 && joined[last].distance(p.box) < 0.4*min(p.height(), joined[last].height())
-		isItem := last >= 0 && joined[last].isListMarker() && joined[last].distance(p.box) < 2.5*p.height() &&
-			(len(p.words) > 1 || joined[last].text() == "•")
-		if isClose || isItem {
+		if last >= 0 && joined[last].goesOnWith(p) {
 			joined[last] = joined[last].joined(p)
 		} else {
 			joined = append(joined, p)
@@ -143,7 +139,15 @@ func (l *line) tidy() {
 	l.phrases = joined
 }
 
-const overprinted = "[Numbers are printed over each other on this page, and may be wrong here. `page` shows it as an image.]"
+func (p phrase) goesOnWith(next phrase) bool {
+	gap := p.distance(next.box)
+	isClose := gap < spaceGap*min(p.height(), next.height())
+	isItem := p.isListMarker() && gap < 2.5*next.height() && (len(next.words) > 1 || p.label() == "•")
+	return isClose || isItem && !next.isValue() || p.isCurrencyOf(next)
+}
+
+const overprinted = "[Numbers are printed over each other on this page, and may be wrong here. " +
+	"`page` shows it as an image.]"
 
 // isOverprinted finds a number that was painted over and replaced. PDFium drops the digits that both have in one place.
 func (l line) isOverprinted() bool {
@@ -165,7 +169,7 @@ func (l line) text() string {
 	for i, p := range l.phrases {
 		texts[i] = p.text()
 	}
-	return strings.Join(texts, " ")
+	return strings.Join(texts, strings.Repeat(" ", cellSpaces))
 }
 
 // readArea returns the blocks of some lines in reading order.
@@ -179,6 +183,10 @@ func (l *layout) readArea(lines []line, depth int) []string {
 		return l.readLines(lines)
 	}
 	left, right := g.sides(lines)
+	if prose, aside := g.flowsAround(lines); aside != nil {
+		unbroken := slices.Concat(lines[:g.first], linesOf(prose), lines[g.end:])
+		return slices.Concat(l.readArea(unbroken, depth+1), l.readArea(linesOf(aside), depth+1))
+	}
 	return slices.Concat(
 		l.readArea(lines[:g.first], depth+1),
 		l.readArea(linesOf(left), depth+1),
@@ -189,29 +197,57 @@ func (l *layout) readArea(lines []line, depth int) []string {
 
 // readLines returns the paragraphs and tables of lines that have no columns of prose.
 func (l *layout) readLines(lines []line) (blocks []string) {
-	var paragraph []string
-	endParagraph := func() {
-		if paragraph != nil {
-			blocks, paragraph = append(blocks, strings.Join(paragraph, "\n")), nil
-		}
-	}
+	lines = withSentencesJoined(lines)
+	proseFrom := 0
 	for i := 0; i < len(lines); {
-		length := tableLength(lines[i:])
-		if length == 0 && len(lines[i].phrases) > 2 && l.continued(lines[i].boxes()) != nil { // a table's last row
-			length = 1
+		t, length := l.tableAt(lines[i:], i == 0)
+		if t != nil {
+			blocks = append(blocks, paragraphsOf(lines[proseFrom:i])...)
+			blocks = append(blocks, t.text())
+			proseFrom = i + length
 		}
-		if length > 0 {
-			endParagraph()
-			blocks = append(blocks, l.tableOf(lines[i:i+length]))
-			i += length
-			continue
+		if t == nil && lines[i].isSentence() {
+			l.sentences++
 		}
-		if i > 0 && lines[i-1].bottom-lines[i].top > 0.7*lines[i].height() {
-			endParagraph()
-		}
-		paragraph = append(paragraph, lines[i].text())
-		i++
+		i += length
 	}
-	endParagraph()
-	return blocks
+	return append(blocks, paragraphsOf(lines[proseFrom:])...)
+}
+
+func paragraphsOf(lines []line) (paragraphs []string) {
+	const paragraphGap = 0.7
+	var texts []string
+	for i, l := range lines {
+		texts = append(texts, l.text())
+		if i+1 == len(lines) || lines[i+1].gapBelow(l) > paragraphGap {
+			paragraphs, texts = append(paragraphs, strings.Join(texts, "\n")), nil
+		}
+	}
+	return paragraphs
+}
+
+// tableAt returns the table that some lines begin with, and how many it takes. Or else it returns how many are prose.
+func (l *layout) tableAt(lines []line, isTop bool) (_ *table, length int) {
+	if !lines[0].isRow() && (!isTop || !l.isLastCell(lines[0])) {
+		return nil, 1
+	}
+	length = tableLength(lines)
+	t := l.tableOf(lines[:length])
+	if len(t.lines()) == 1 {
+		l.remember(t)
+		return nil, 1
+	}
+	if t.isProse() {
+		return nil, length
+	}
+	l.remember(t)
+	return &t, length
+}
+
+// isLastCell reports whether a lone phrase at the top of a page goes on with the last row of the page before.
+func (l *layout) isLastCell(lone line) bool {
+	return slices.ContainsFunc(l.tables, func(t table) bool {
+		rows := t.lines()
+		return t.page == l.pages-1 && lone.left > rows[0].phrases[0].right && shareLinedUp([]line{lone}, rows) == 1
+	})
 }

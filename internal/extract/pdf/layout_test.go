@@ -62,10 +62,7 @@ func TestColumnsOfProseAreReadInTurn(t *testing.T) {
 }
 
 func TestCellsThatAreOnlyASpaceApart(t *testing.T) {
-	assert.Equal(t, `| Leeds | 06:10 | 06:40 | 07:10 |
-| --- | --- | --- | --- |
-| York | 06:22 |  | 07:22 |
-| Hull |  | 07:05 |`, laidOut(t, typed(
+	assert.Equal(t, fenced("Leeds  06:10 06:40 07:10\nYork   06:22       07:22\nHull         07:05"), laidOut(t, typed(
 		"Leeds   06:10 06:40 07:10",
 		"York    06:22       07:22",
 		"Hull          07:05",
@@ -139,4 +136,32 @@ func FuzzLayOut(f *testing.F) {
 			require.True(t, !ok || strings.ContainsRune(text, c.letter), "%c is lost", c.letter)
 		}
 	})
+}
+
+func TestAHangingQuotationMarkDoesNotJoinColumns(t *testing.T) {
+	var lines []string
+	for i := range 8 {
+		lines = append(lines, fmt.Sprintf("left%d and the words run on to the     right%[1]d and more words run on to", i))
+	}
+	lines[4] = "left4 and the words run on to the    'right4 and more words run on to"
+	text := laidOut(t, typed(lines...))
+	assert.Less(t, strings.Index(text, "left7"), strings.Index(text, "right0"))
+}
+
+func TestProseFlowsAroundWhatStandsBesideIt(t *testing.T) {
+	const full = "and the words of the sentence run on"
+	prose := typed(full, full, full, full, "to its very end, which lies under the list of the names.")
+	names := typed(strings.Repeat(" ", 45)+"Maya", strings.Repeat(" ", 45)+"Tomas", strings.Repeat(" ", 45)+"Ines")
+	assert.Contains(t, laidOut(t, append(prose, names...)), "run on\nto its very end")
+}
+
+func TestHeadingsAreNotRepeatedOverAnotherTable(t *testing.T) {
+	var document layout
+	document.page(typed("Item      May     June", "Tea      1.50     2.50"))
+	second, _ := document.page(typed("Item     July   August", "Tea      3.50     4.50"))
+	assert.NotContains(t, second, "May")
+}
+
+func TestTextCannotEndLinesOfFixedWidth(t *testing.T) {
+	assert.Equal(t, "````\na\n```\n````", fenced("a\n```"))
 }

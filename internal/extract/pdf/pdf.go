@@ -30,8 +30,10 @@ func (e *Engine) Read(file format.File, out *format.Output) error {
 	switch {
 	case e.memory.exhausted: // PDFium may carry on without what did not fit
 		return format.OutOfMemory(maxMemory)
-	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
-		return format.Protected("a PDF")
+	case errors.Is(err, pdferrors.ErrPassword):
+		return format.Locked("a PDF", out.Password)
+	case errors.Is(err, pdferrors.ErrSecurity):
+		return format.Unsupported("a PDF that is encrypted for a certificate or by a rights system")
 	}
 	return err
 }
@@ -47,6 +49,9 @@ type document struct {
 
 func (e *Engine) readDocument(file format.File, out *format.Output) error {
 	opened, err := e.OpenDocument(&requests.OpenDocument{File: &file.Data})
+	if errors.Is(err, pdferrors.ErrPassword) && out.Password != "" {
+		opened, err = e.OpenDocument(&requests.OpenDocument{File: &file.Data, Password: &out.Password})
+	}
 	if err != nil {
 		return err
 	}
@@ -64,7 +69,9 @@ func (e *Engine) readDocument(file format.File, out *format.Output) error {
 		return d.readPages(out.Page, out.Page)
 	}
 	d.addEmbeddedFiles()
-	out.Shortened = out.Pages > MaxPages
+	if out.Pages > MaxPages {
+		out.Miss(fmt.Sprintf("only its first %d pages are read", MaxPages))
+	}
 	return d.readPages(1, min(out.Pages, MaxPages))
 }
 
@@ -77,7 +84,9 @@ func (d *document) readPages(first, last int) (err error) {
 		}
 		if err = d.readPage(number); err != nil {
 			d.out.Remark("This page is damaged, and could not be read in full.")
-			d.out.Shortened = d.out.Shortened || d.out.ForSearch
+			if d.out.ForSearch {
+				d.out.Miss(format.PartlyDamaged)
+			}
 			continue
 		}
 		readable++
@@ -101,7 +110,8 @@ func (d *document) readPage(number int) error {
 	if out.ListsOnly {
 		return nil
 	}
-	d.hideUnseen(page)
+	objects := d.objectsOf(page)
+	d.hideUnseen(page, objects)
 	links := d.linksOf(annotations)
 	source, err := d.pageText(page, links)
 	if err != nil {
@@ -109,10 +119,15 @@ func (d *document) readPage(number int) error {
 	}
 	text := markdown.FromPlain(source)
 	out.Converted(text)
-	if text.Markdown == "" {
+	mayBeScan := text.Markdown == "" && !objects.isBlank
+	switch {
+	case mayBeScan:
+		out.IsScan = true
 		out.Remark("This page has no text, and may be a scan. `page: %d` returns it as an image.", number)
+	case text.Markdown != "":
+		d.markUnread(number, objects, annotations)
 	}
-	if !out.ForSearch && (number == out.Page || text.Markdown == "" && out.Image == nil) {
+	if !out.ForSearch && (number == out.Page || mayBeScan && out.Image == nil) {
 		if out.Image, err = d.render(page); err != nil {
 			return err
 		}
@@ -125,7 +140,8 @@ func (d *document) readPage(number int) error {
 
 func (e *Engine) render(page requests.Page) (*format.Image, error) {
 	rendered, err := e.RenderPageInPixels(&requests.RenderPageInPixels{
-		Page: page, Width: picture.MaxSide, Height: picture.MaxSide, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: true,
+		Page: page, Width: picture.MaxSide, Height: picture.MaxSide,
+		RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: true,
 	})
 	if err != nil {
 		return nil, err

@@ -10,12 +10,14 @@ import (
 	"unicode/utf8"
 
 	"mcp-mail/internal/extract/format"
+	"mcp-mail/internal/markdown"
 )
 
 // Distances are in heights of a line.
 const (
-	wordGap = 0.14 // more than this parts two words, whatever PDFium says
-	cellGap = 0.75 // and more than this two phrases
+	wordGap  = 0.14 // more than this parts two words, whatever PDFium says
+	spaceGap = 0.4  // more than this two cells, within a table
+	cellGap  = 0.75 // and more than this two phrases anywhere
 )
 
 // word is characters with no gap between them.
@@ -23,10 +25,16 @@ type word struct {
 	box
 	text     string
 	isJoined bool // no space comes before it, since only a link begins or ends there
+	isAloof  bool // more than a space comes before it
 	link     *link
 }
 
 func (w word) hasDigit() bool { return strings.ContainsAny(w.text, "0123456789") }
+
+func (w word) isCurrency() bool {
+	sign, size := utf8.DecodeRuneInString(w.text)
+	return size == len(w.text) && unicode.Is(unicode.Sc, sign)
+}
 
 // phrase is words that were drawn one after another, close together on a line: a line of prose, or a table's cell.
 type phrase struct {
@@ -37,34 +45,59 @@ type phrase struct {
 }
 
 func phrasesOf(chars []char) (phrases []phrase) {
-	var previous box
+	var previous, fullSize box // the latter is of the last character that was no subscript
+	followsDigit := false
+	typewriter := typewriterOf(chars)
 	for i, c := range chars {
 		at := c.turned(c.quarters)
 		size := max(min(at.height(), previous.height()), 1)
 		gap := at.distance(previous) / size
-		endsCell := gap > cellGap && !isTypewriterSpace(previous, at)
+		isAloof := gap > spaceGap && !typewriter.isSpace(previous, at)
+		endsCell := isAloof && gap > cellGap
 		if i == 0 || c.quarters != chars[i-1].quarters || !at.isLevelWith(previous) || endsCell {
 			phrases = append(phrases, phrase{box: at, quarters: c.quarters, drawn: len(phrases)})
 		}
 		p := &phrases[len(phrases)-1]
-		isApart := len(p.words) == 0 || c.afterSpace || gap > wordGap && !isWide(c.letter)
+		isExponent := isRaised(at, previous) && gap <= wordGap // PDFium may put a space before one
+		isApart := len(p.words) == 0 || c.afterSpace && !isExponent || gap > wordGap && !isWide(c.letter)
 		if isApart || c.link != chars[i-1].link || len(p.words[len(p.words)-1].text) > maxWordBytes {
-			p.words = append(p.words, word{box: at, isJoined: !isApart, link: c.link})
+			isAloof = isAloof && len(p.words) > 0
+			p.words = append(p.words, word{box: at, isJoined: !isApart, isAloof: isAloof, link: c.link})
 		}
 		w := &p.words[len(p.words)-1]
-		if !isApart && isRaised(at, previous) && strings.ContainsRune("0123456789-−", c.letter) {
-			w.text += "^" // or 10 to the 6th would read 106
+		letter := string(c.letter)
+		if !isApart && isExponent && strings.ContainsRune("0123456789-−", c.letter) {
+			letter = "^" + letter // or 10 to the 6th would read 106
 		}
-		w.text += string(c.letter)
+		if isApart || !isLowered(at, fullSize) {
+			fullSize, followsDigit = at, unicode.IsDigit(c.letter)
+		} else if followsDigit {
+			letter = markdown.Subscript(letter)
+		}
+		w.text += letter
 		w.box, p.box, previous = w.union(at), p.union(at), at
 	}
 	return withJustifiedLinesJoined(phrases)
 }
 
-// isTypewriterSpace reports whether one space of a fixed-width font lies between two characters.
-func isTypewriterSpace(before, after box) bool {
-	tolerance := after.width() / 20
-	return math.Abs(before.width()-after.width()) < tolerance && math.Abs(after.distance(before)-after.width()) < tolerance
+// typewriter holds the widths, in tenths of a point, that a page's narrowest letters have. If another letter has one
+// of them, its font is of fixed width.
+type typewriter map[float64]bool
+
+func typewriterOf(chars []char) typewriter {
+	widths := typewriter{}
+	for _, c := range chars {
+		if strings.ContainsRune(".,:ilIt", c.letter) {
+			widths[math.Round(10*c.turned(c.quarters).width())] = true
+		}
+	}
+	return widths
+}
+
+// isSpace reports whether one space of a fixed-width font lies between two characters.
+func (t typewriter) isSpace(before, after box) bool {
+	isAsWide := func(width float64) bool { return math.Abs(width-after.width()) < after.width()/20 }
+	return isAsWide(before.width()) && isAsWide(after.distance(before)) && t[math.Round(10*after.width())]
 }
 
 // maxWordBytes keeps the joining of a word's characters linear.
@@ -79,12 +112,28 @@ func isRaised(at, previous box) bool {
 	return at.height() < 0.85*previous.height() && at.bottom > previous.bottom+0.2*previous.height()
 }
 
+func isLowered(at, previous box) bool {
+	return at.height() < 0.85*previous.height() && at.bottom < previous.bottom-0.03*previous.height()
+}
+
 func (p phrase) joined(next phrase) phrase {
 	p.box, p.words = p.union(next.box), slices.Concat(p.words, next.words)
 	if slices.ContainsFunc(p.words, func(w word) bool { return strings.Contains(w.text, "___") }) { // a filled-in blank
 		slices.SortStableFunc(p.words, func(a, b word) int { return cmp.Compare(a.left, b.left) })
 	}
 	return p
+}
+
+// label returns the phrase without its links.
+func (p phrase) label() string {
+	var label strings.Builder
+	for i, w := range p.words {
+		if i > 0 && !w.isJoined {
+			label.WriteString(" ")
+		}
+		label.WriteString(w.text)
+	}
+	return label.String()
 }
 
 // text returns the phrase with its links.
@@ -118,12 +167,30 @@ func (p phrase) isWordy() bool { return p.width() > 9*p.height() }
 
 var listMarker = regexp.MustCompile(`^([•◦▪▫■□●○·‣∙*–\p{Co}o-]|\(?(\d{1,2}(\.\d{1,2})*|[a-zA-Z]|[ivx]{1,4})[.)])$`)
 
-func (p phrase) isListMarker() bool {
-	return len(p.words) == 1 && listMarker.MatchString(p.words[0].text)
+func (w word) isListMarker() bool   { return listMarker.MatchString(w.text) }
+func (p phrase) isListMarker() bool { return len(p.words) == 1 && p.words[0].isListMarker() }
+
+// isCurrencyOf reports whether the phrase is a sign that accountants set at the far left of an amount's cell.
+func (p phrase) isCurrencyOf(next phrase) bool {
+	return len(p.words) == 1 && p.words[0].isCurrency() && next.isValue() && p.distance(next.box) < 6*p.height()
+}
+
+// cutWhere parts a phrase between some of its words.
+func (p phrase) cutWhere(areApart func(before, after word) bool) (parts []phrase) {
+	for i, w := range p.words {
+		if i == 0 || !w.isJoined && areApart(p.words[i-1], w) {
+			parts = append(parts, phrase{box: w.box})
+		}
+		part := &parts[len(parts)-1]
+		part.box, part.words = part.union(w.box), append(part.words, w)
+	}
+	return parts
 }
 
 // startsSmall reports whether the phrase may go on a sentence, since it starts with a letter that is no capital.
-func (p phrase) startsSmall() bool {
-	first, _ := utf8.DecodeRuneInString(p.words[0].text)
+func (p phrase) startsSmall() bool { return p.words[0].startsSmall() }
+
+func (w word) startsSmall() bool {
+	first, _ := utf8.DecodeRuneInString(w.text)
 	return unicode.IsLetter(first) && !unicode.IsUpper(first)
 }

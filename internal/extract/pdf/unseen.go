@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium/enums"
-	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
 )
@@ -16,103 +15,23 @@ import (
 // ink on blank paper. A picture of the page shows whether the paper is blank, so white on a dark fill stays.
 
 const (
-	smallestLegible = 2      // points
-	palest          = 250    // of 255 in each channel: anything lighter counts as white
-	proofSide       = 1000   // pixels of that picture
-	maxObjects      = 50_000 // of a page; the rest is in doubt
+	smallestLegible = 2    // points
+	palest          = 250  // of 255 in each channel: anything lighter counts as white
+	proofSide       = 1000 // pixels of that picture
 )
 
-// transform is a matrix that leads from an object's place to the page's (PDF 32000 §8.3.4).
-type transform structs.FPDF_FS_MATRIX
-
-func (t transform) then(outer transform) transform {
-	return transform{
-		A: t.A*outer.A + t.B*outer.C, B: t.A*outer.B + t.B*outer.D,
-		C: t.C*outer.A + t.D*outer.C, D: t.C*outer.B + t.D*outer.D,
-		E: t.E*outer.A + t.F*outer.C + outer.E, F: t.E*outer.B + t.F*outer.D + outer.F,
-	}
-}
-
-func (t transform) apply(r structs.FPDF_FS_RECTF) box {
-	corner := func(x, y float32) box {
-		onPage := transform{E: x, F: y}.then(t)
-		return boxOf(structs.FPDF_FS_RECTF{Left: onPage.E, Right: onPage.E, Bottom: onPage.F, Top: onPage.F})
-	}
-	left := corner(r.Left, r.Bottom).union(corner(r.Left, r.Top))
-	return left.union(corner(r.Right, r.Bottom)).union(corner(r.Right, r.Top))
-}
-
-// textObject is a piece of text that is drawn in one go.
-type textObject struct {
-	handle references.FPDF_PAGEOBJECT
-	box
-	toPage transform // of the form that it lies in
-}
-
-// pageObjects is what a walk over a page has found.
-type pageObjects struct {
-	texts      []textObject
-	hasPicture bool
-	count      int
-}
-
 // hideUnseen counts what it has switched off. Whatever fails leaves the text in doubt, and so on the page.
-func (d *document) hideUnseen(page requests.Page) {
-	paper, paperErr := d.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: page})
-	objects, countErr := d.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
-	if paperErr != nil || countErr != nil {
-		return
-	}
-	var found pageObjects
-	for index := range min(objects.Count, maxObjects) {
-		if object, err := d.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: index}); err == nil {
-			d.collect(&found, object.PageObject, transform{A: 1, D: 1})
-		}
-	}
-
-	var unseen, inkless []textObject
+func (d *document) hideUnseen(page requests.Page, found pageObjects) {
+	var unseen, inkless []pageObject
 	for _, text := range found.texts {
 		switch {
-		case text.isOutside(boxOf(paper.Rect)), d.isTiny(text):
+		case text.isOutside(found.paper), d.isTiny(text):
 			unseen = append(unseen, text)
-		case d.isInkless(text, found.hasPicture):
+		case d.isInkless(text, found.pictures != nil):
 			inkless = append(inkless, text)
 		}
 	}
 	d.switchOff(page, append(unseen, d.onBlankPaper(page, inkless)...))
-}
-
-func (d *document) collect(found *pageObjects, object references.FPDF_PAGEOBJECT, toPage transform) {
-	found.count++
-	kind, err := d.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object})
-	if err != nil {
-		return
-	}
-	switch kind.Type {
-	case enums.FPDF_PAGEOBJ_IMAGE:
-		found.hasPicture = true
-	case enums.FPDF_PAGEOBJ_TEXT:
-		if b, err := d.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object}); err == nil {
-			bounds := structs.FPDF_FS_RECTF{Left: b.Left, Right: b.Right, Bottom: b.Bottom, Top: b.Top}
-			found.texts = append(found.texts, textObject{object, toPage.apply(bounds), toPage})
-		}
-	case enums.FPDF_PAGEOBJ_FORM:
-		d.collectInForm(found, object, toPage)
-	}
-}
-
-func (d *document) collectInForm(found *pageObjects, form references.FPDF_PAGEOBJECT, toPage transform) {
-	own, matrixErr := d.FPDFPageObj_GetMatrix(&requests.FPDFPageObj_GetMatrix{PageObject: form})
-	inner, countErr := d.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: form})
-	if matrixErr != nil || countErr != nil {
-		return
-	}
-	for index := 0; index < inner.Count && found.count < maxObjects; index++ {
-		object, err := d.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: form, Index: uint64(index)})
-		if err == nil {
-			d.collect(found, object.PageObject, transform(own.Matrix).then(toPage))
-		}
-	}
 }
 
 func (b box) isOutside(paper box) bool {
@@ -120,7 +39,7 @@ func (b box) isOutside(paper box) bool {
 }
 
 // isTiny asks for the font's size too, since a row of dots or a rule is flat in any size. A space has no extent.
-func (d *document) isTiny(text textObject) bool {
+func (d *document) isTiny(text pageObject) bool {
 	if side := min(text.width(), text.height()); side >= smallestLegible || side <= 0 {
 		return false
 	}
@@ -136,7 +55,7 @@ func (d *document) isTiny(text textObject) bool {
 }
 
 // isInkless reports whether a text is white or transparent. Text that is not drawn is a scan's, if there is a picture.
-func (d *document) isInkless(text textObject, hasPicture bool) bool {
+func (d *document) isInkless(text pageObject, hasPicture bool) bool {
 	mode, err := d.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: text.handle})
 	if err == nil && mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE {
 		return !hasPicture
@@ -146,11 +65,13 @@ func (d *document) isInkless(text textObject, hasPicture bool) bool {
 		return false
 	}
 	ink := fill.FillColor
-	return min(ink.R, ink.G, ink.B) >= palest || ink.A <= 255-palest && !hasPicture
+	return isWhite(ink) || ink.A <= 255-palest && !hasPicture
 }
 
+func isWhite(ink structs.FPDF_COLOR) bool { return min(ink.R, ink.G, ink.B) >= palest }
+
 // onBlankPaper returns the texts at whose place the page shows nothing.
-func (d *document) onBlankPaper(page requests.Page, texts []textObject) (blank []textObject) {
+func (d *document) onBlankPaper(page requests.Page, texts []pageObject) (blank []pageObject) {
 	if texts == nil {
 		return nil
 	}
@@ -193,7 +114,7 @@ func isBlank(proof *image.RGBA, area image.Rectangle) bool {
 	return true
 }
 
-func (d *document) switchOff(page requests.Page, texts []textObject) {
+func (d *document) switchOff(page requests.Page, texts []pageObject) {
 	if texts == nil {
 		return
 	}

@@ -23,6 +23,7 @@ type state struct {
 	deleted       bool
 	struck        bool
 	raised        bool
+	lowered       bool
 	onlyInRTF     bool // text that the wrapped HTML lacks
 	font          int
 	fallbackChars int // that follow a Unicode character, for older readers
@@ -72,7 +73,7 @@ func Read(file format.File, out *format.Output) error {
 	}
 	body.EndParagraph(format.Block{})
 	if len(r.outer) > 0 && !out.Full() {
-		out.Shortened = true
+		out.Miss(format.PartlyDamaged)
 		out.Remark("The file stops short here.")
 	}
 	r.writeNotes()
@@ -158,7 +159,7 @@ func (r *reader) write(text string) {
 	case r.place == collected:
 		r.collected.WriteString(text)
 	default:
-		look := format.Look{Hidden: r.hidden || r.deleted, Struck: r.struck, Raised: r.raised}
+		look := format.Look{Hidden: r.hidden || r.deleted, Struck: r.struck, Raised: r.raised, Lowered: r.lowered}
 		r.flow.Add(markdown.InFont(text, r.fonts[r.font].name), look)
 	}
 }
@@ -185,7 +186,8 @@ func (r *reader) apply(t token) {
 	case "htmlrtf":
 		r.onlyInRTF = isOn
 	case "plain":
-		r.hidden, r.deleted, r.struck, r.raised, r.font = false, false, false, false, r.defaultFont
+		r.hidden, r.deleted, r.struck, r.font = false, false, false, r.defaultFont
+		r.raised, r.lowered = false, false
 	case "v":
 		r.hidden = isOn
 	case "deleted", "mvdel":
@@ -193,9 +195,11 @@ func (r *reader) apply(t token) {
 	case "strike", "striked":
 		r.struck = isOn
 	case "super":
-		r.raised = isOn
-	case "sub", "nosupersub":
-		r.raised = false
+		r.raised, r.lowered = isOn, false
+	case "sub":
+		r.raised, r.lowered = false, isOn
+	case "nosupersub":
+		r.raised, r.lowered = false, false
 	case "fftype", "ffres", "ffdefres":
 		r.describeForm(t)
 	default:
