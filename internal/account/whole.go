@@ -15,7 +15,8 @@ var errCutByServer = failure.New(failure.ServerError,
 func (a *Account) DownloadWhole(ctx context.Context, folder Folder, ref Ref, most int) (imapread.Row, error) {
 	// The size that a server reports may be an estimate, so one more byte is asked for than may be returned.
 	items := imapread.Items{Received: true, Size: true, Sections: []imapread.Section{{Limit: most + 1}}}
-	request := imapread.Request{Folder: folder.Folder, UIDValidity: ref.UIDValidity, UIDs: []uint32{ref.UID}, Items: items}
+	request := imapread.Request{Folder: folder.Folder, UIDValidity: ref.UIDValidity, UIDs: []uint32{ref.UID},
+		Items: items}
 	row, err := imapread.FetchAll(ctx, a.Reader, []imapread.Request{request}, imapread.WholeRow)[0].Get(ref.UID)
 	size := len(row.Sections[""])
 	switch {

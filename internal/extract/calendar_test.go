@@ -22,7 +22,8 @@ func TestInvitation(t *testing.T) {
 
 Agenda:
 fees, then water.`, read(t, attachment(t, "invite.ics")).Markdown)
-	assert.Contains(t, read(t, attachment(t, "cancel.ics")).Markdown, "## Cancellation: Committee meeting\n\n- Status: cancelled")
+	assert.Contains(t, read(t, attachment(t, "cancel.ics")).Markdown,
+		"## Cancellation: Committee meeting\n\n- Status: cancelled")
 }
 
 func TestCalendarTimes(t *testing.T) {
@@ -36,18 +37,25 @@ func TestCalendarTimes(t *testing.T) {
 		rule("DAYLIGHT", "19960331T020000", "+0400", "RRULE:FREQ=YEARLY;UNTIL=20100327T230000Z;BYDAY=-1SU;BYMONTH=3") +
 		rule("STANDARD", "19961027T030000", "+0300", "RDATE:20141026T020000") + "END:VTIMEZONE\n"
 	for property, want := range map[string]string{
-		"DTSTART;TZID=South:20260115T090000":                                       "2026-01-15T09:00:00+11:00 (South)",
-		"DTSTART;TZID=South:20260405T010000":                                       "2026-04-05T01:00:00+11:00 (South)",
-		"DTSTART;TZID=South:20260405T030000":                                       "2026-04-05T03:00:00+10:00 (South)",
-		"DTSTART;TZID=South:20261003T090000":                                       "2026-10-03T09:00:00+10:00 (South)",
-		"DTSTART;TZID=South:20261004T090000":                                       "2026-10-04T09:00:00+11:00 (South)",
-		`DTSTART;TZID="(UTC+03:00) Ended, once":20260701T090000`:                   "2026-07-01T09:00:00+03:00",
-		"DTSTART;TZID=America/New_York:20260701T090000":                            "2026-07-01T09:00:00-04:00 (America/New_York)",
-		"DTSTART;TZID=Tokyo Standard Time:20260701T090000":                         "2026-07-01T09:00:00+09:00",
-		"DTSTART;TZID=Nowhere:20260701T090000":                                     "2026-07-01T09:00:00 (Nowhere, offset unknown)",
-		"DTSTART:20260701T090000":                                                  "2026-07-01T09:00:00 (local time, no zone given)",
-		"DTSTART:20260701T090000Z":                                                 "2026-07-01T09:00:00Z",
-		"DTSTART;VALUE=DATE:20260701\nDTEND;VALUE=DATE:20260704":                   "2026-07-01 (all day)\n- End: 2026-07-03 (all day)",
+		"DTSTART;TZID=South:20260115T090000":                     "2026-01-15T09:00:00+11:00 (South)",
+		"DTSTART;TZID=South:20260405T010000":                     "2026-04-05T01:00:00+11:00 (South)",
+		"DTSTART;TZID=South:20260405T030000":                     "2026-04-05T03:00:00+10:00 (South)",
+		"DTSTART;TZID=South:20261003T090000":                     "2026-10-03T09:00:00+10:00 (South)",
+		"DTSTART;TZID=South:20261004T090000":                     "2026-10-04T09:00:00+11:00 (South)",
+		`DTSTART;TZID="(UTC+03:00) Ended, once":20260701T090000`: "2026-07-01T09:00:00+03:00",
+
+		"DTSTART;TZID=America/New_York:20260701T090000": "2026-07-01T09:00:00-04:00 (America/New_York)",
+
+		"DTSTART;TZID=Tokyo Standard Time:20260701T090000": "2026-07-01T09:00:00+09:00",
+
+		"DTSTART;TZID=Nowhere:20260701T090000": "2026-07-01T09:00:00 (Nowhere, offset unknown)",
+
+		"DTSTART:20260701T090000": "2026-07-01T09:00:00 (local time, no zone given)",
+
+		"DTSTART:20260701T090000Z": "2026-07-01T09:00:00Z",
+
+		"DTSTART;VALUE=DATE:20260701\nDTEND;VALUE=DATE:20260704": "2026-07-01 (all day)\n- End: 2026-07-03 (all day)",
+
 		"DTSTART;VALUE=DATE:20260701\nDTEND;VALUE=DATE:20260701":                   "End: 2026-07-01 (all day)",
 		"EXDATE:20260701T090000Z,20260708T090000Z":                                 "Not on: 2026-07-08T09:00:00Z",
 		"a line that lost its indent\nDTSTART:20260701T090000Z":                    "Start: 2026-07-01T09:00:00Z",

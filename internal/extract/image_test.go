@@ -78,9 +78,12 @@ func TestEveryOrientationOfAPNG(t *testing.T) {
 	stored.Set(0, 0, color.Black)
 	plain := asPNG(t, stored).Data
 	const headerEnd = 33
-	for orientation, corner := range []image.Point{{0, 0}, {0, 0}, {2, 0}, {2, 1}, {0, 1}, {0, 0}, {1, 0}, {1, 2}, {0, 2}, {0, 0}} {
-		chunk := append([]byte("eXIfMM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00"), byte(orientation), 0, 0)
-		data := slices.Concat(plain[:headerEnd], []byte{0, 0, 0, byte(len(chunk) - 4)}, chunk, binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(chunk)), plain[headerEnd:])
+	corners := []image.Point{{0, 0}, {0, 0}, {2, 0}, {2, 1}, {0, 1}, {0, 0}, {1, 0}, {1, 2}, {0, 2}, {0, 0}}
+	for orientation, corner := range corners {
+		chunk := append([]byte("eXIfMM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00"),
+			byte(orientation), 0, 0)
+		data := slices.Concat(plain[:headerEnd], []byte{0, 0, 0, byte(len(chunk) - 4)}, chunk,
+			binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(chunk)), plain[headerEnd:])
 		upright := decoded(t, read(t, format.File{Data: data}).Image)
 		assertColour(t, color.Black, upright.At(corner.X, corner.Y))
 		assert.Equal(t, orientation >= 5 && orientation <= 8, upright.Bounds().Dx() == 2, orientation)

@@ -35,7 +35,8 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	childProgram = filepath.Join(dir, "child.exe")
-	if printed, err := exec.Command("go", "build", "-race=false", "-o", childProgram, "./testdata/child").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-race=false", "-o", childProgram, "./testdata/child")
+	if printed, err := build.CombinedOutput(); err != nil {
 		log.Fatalf("%v: %s", err, printed)
 	}
 	defer func() { _ = os.RemoveAll(dir) }()

@@ -32,7 +32,8 @@ func drawnPDF(t *testing.T, kids string, content []byte) format.File {
 	return format.File{Data: fmt.Appendf(nil, `%%PDF-1.4
 1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj
 2 0 obj<</Type/Pages/Kids[%s]/Count %d>>endobj
-3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj
+3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 `+
+		`R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj
 4 0 obj<</Filter/FlateDecode/Length %d>>stream
 %s
 endstream endobj
@@ -42,7 +43,8 @@ trailer<</Root 1 0 R>>`, kids, strings.Count(kids, "R"), stream.Len(), stream.By
 func TestPDFText(t *testing.T) {
 	document := readInChild(t, attachment(t, "report.pdf"))
 	assert.Equal(t, 10, document.Pages)
-	assert.Contains(t, document.Markdown, "| A9 | 109 m² | €49.50 |\n\nEnd of part 9.\n\n## Page 10 of 10\n\nAllotment report, part 10\n")
+	assert.Contains(t, document.Markdown,
+		"| A9 | 109 m² | €49.50 |\n\nEnd of part 9.\n\n## Page 10 of 10\n\nAllotment report, part 10\n")
 	assert.Contains(t, document.Markdown, "well-\nworn")
 	assert.Zero(t, document.HiddenChars)
 	assert.Nil(t, document.Image)
@@ -94,7 +96,8 @@ func TestPDFThatIsOddButReadable(t *testing.T) {
 	late := format.File{Name: "a.PDF", Data: append([]byte("Content-Type: junk\n\n"), drawnPDF(t, "3 0 R", text).Data...)}
 	assert.Equal(t, "## Page 1 of 1\n\n"+`!\[a](https://example.test/a)`, readInChild(t, late).Markdown)
 
-	assert.Contains(t, readInChild(t, drawnPDF(t, "3 0 R 9 0 R", text)).Markdown, "## Page 2 of 2\n\n[This page is damaged")
+	assert.Contains(t, readInChild(t, drawnPDF(t, "3 0 R 9 0 R", text)).Markdown,
+		"## Page 2 of 2\n\n[This page is damaged")
 
 	long := readInChild(t, drawnPDF(t, strings.Repeat("3 0 R ", pdf.MaxPages+1), text))
 	assert.NotEmpty(t, long.Missing)
@@ -137,7 +140,8 @@ func TestCodeCacheIsPrivateAndMayBeDamaged(t *testing.T) {
 // LibreOffice 7.4 names a ticked box's state Yes, but its drawing by the box's value.
 func TestPDFCheckBoxWhoseStateHasNoDrawing(t *testing.T) {
 	box := func(name, state string) string {
-		return fmt.Sprintf("<</Subtype/Widget/FT/Btn/Rect[0 0 9 9]/T(%s)/V/%s/AS/%[2]s/AP<</N<</on 4 0 R>>>>>>", name, state)
+		return fmt.Sprintf("<</Subtype/Widget/FT/Btn/Rect[0 0 9 9]/T(%s)/V/%s/AS/%[2]s/AP<</N<</on 4 0 R>>>>>>", name,
+			state)
 	}
 	file := drawnPDF(t, "3 0 R", []byte("BT /F 12 Tf 50 700 Td (a) Tj ET"))
 	file.Data = []byte(strings.NewReplacer(
@@ -160,7 +164,8 @@ func TestACodeCacheThatCannotBeWrittenIsLoggedOnce(t *testing.T) {
 	converter := New(childProgram)
 	converter.CodeDir = filepath.Join(childProgram, "below-a-file")
 	converter.Log = slog.New(slog.NewTextHandler(&logged, nil))
-	for _, outcome := range converter.ConvertAll(t.Context(), []Request{{File: attachment(t, "form.pdf")}, {File: attachment(t, "report.pdf")}}) {
+	requests := []Request{{File: attachment(t, "form.pdf")}, {File: attachment(t, "report.pdf")}}
+	for _, outcome := range converter.ConvertAll(t.Context(), requests) {
 		require.NoError(t, outcome.Err)
 	}
 	assert.Equal(t, 1, strings.Count(logged.String(), "cache cannot be used"))
@@ -191,7 +196,8 @@ func TestUnseenTextOfAPDFIsLeftOut(t *testing.T) {
 }
 
 func TestAScansTextLayerStays(t *testing.T) {
-	document := readInChild(t, drawnPDF(t, "3 0 R", []byte("q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \xff EI Q "+
-		"BT /F 12 Tf 3 Tr 50 400 Td (Recognised) Tj ET")))
+	document := readInChild(t, drawnPDF(t, "3 0 R",
+		[]byte("q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \xff EI Q "+
+			"BT /F 12 Tf 3 Tr 50 400 Td (Recognised) Tj ET")))
 	assert.Contains(t, document.Markdown, "Recognised")
 }

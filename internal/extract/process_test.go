@@ -53,7 +53,8 @@ func TestChildIsEndedAtTheMemoryLimit(t *testing.T) {
 	const head = "\xff\xd8\xff\xc2\x00\x11\x08\x27\x0f\x27\x0f\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00"
 	const table = "\xff\xc4\x00\x14\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 	const scan = "\xff\xda\x00\x0c\x03\x01\x00\x02\x00\x03\x00\x00\x00\x00"
-	_, err := realConverter().Convert(t.Context(), Request{File: format.File{Data: append([]byte(head+table+scan), make([]byte, 1<<20)...)}})
+	_, err := realConverter().Convert(t.Context(),
+		Request{File: format.File{Data: append([]byte(head+table+scan), make([]byte, 1<<20)...)}})
 	requireFailure(t, err, failure.TooLarge, "768 MiB of memory")
 }
 
@@ -98,7 +99,8 @@ func TestOnlyTheSameRequestIsServedFromMemory(t *testing.T) {
 	converter := standInConverter(t)
 	requests := []Request{
 		{}, {File: format.File{Data: []byte("a")}}, {File: format.File{Name: "a"}}, {File: format.File{ContentType: "a"}},
-		{File: format.File{Charset: "a"}}, {Options: format.Options{Page: 1}}, {Inner: []int{0}}, {Inner: []int{1}}, {MaxBytes: 1},
+		{File: format.File{Charset: "a"}}, {Options: format.Options{Page: 1}}, {Inner: []int{0}}, {Inner: []int{1}},
+		{MaxBytes: 1},
 	}
 	children := map[string]int{}
 	for range 2 {

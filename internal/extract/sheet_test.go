@@ -14,7 +14,8 @@ import (
 
 func sheetFile(t *testing.T, rows string) format.File {
 	t.Helper()
-	return zipped(t, "mimetype", "", "META-INF/manifest.xml", "<manifest/>", "content.xml", `<body><spreadsheet><table name="S">`+rows+"</table></spreadsheet></body>")
+	return zipped(t, "mimetype", "", "META-INF/manifest.xml", "<manifest/>", "content.xml",
+		`<body><spreadsheet><table name="S">`+rows+"</table></spreadsheet></body>")
 }
 
 func TestSpreadsheetsFromLibreOffice(t *testing.T) {
@@ -44,7 +45,9 @@ func TestSpreadsheetsFromLibreOffice(t *testing.T) {
 
 func TestExcelFormats(t *testing.T) {
 	for want, style := range map[string][]excelize.Style{
-		"2026-03-04":          {{NumFmt: 14}, {NumFmt: 16}, {NumFmt: 57}, {CustomNumFmt: new(`[$-F800]dddd\,\ mmmm\ dd\,\ yyyy`)}},
+
+		"2026-03-04": {{NumFmt: 14}, {NumFmt: 16}, {NumFmt: 57}, {CustomNumFmt: new(`[$-F800]dddd\,\ mmmm\ dd\,\ yyyy`)}},
+
 		"2026-03-04 12:00":    {{NumFmt: 22}},
 		"2026-03-04 12:00:00": {{CustomNumFmt: new("d.m.yy h:mm:ss AM/PM")}},
 		"12:00":               {{NumFmt: 20}},
@@ -68,7 +71,8 @@ func TestAHalfIsRoundedUpAsInExcel(t *testing.T) {
 	for i, c := range []struct {
 		value float64
 		code  string
-	}{{42.5 * 0.19, "0.00"}, {-1.005, "0.00"}, {1234567.005, "#,##0.00"}, {0.285, "0%"}, {1.005, "@"}, {2.5, "0.###"}, {45000.5, "0.0000000000"}, {2.5, "0.00E+00"}} {
+	}{{42.5 * 0.19, "0.00"}, {-1.005, "0.00"}, {1234567.005, "#,##0.00"}, {0.285, "0%"}, {1.005, "@"}, {2.5, "0.###"},
+		{45000.5, "0.0000000000"}, {2.5, "0.00E+00"}} {
 		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.code})
 		require.NoError(t, err)
 		cell := string(rune('A'+i)) + "1"
@@ -77,7 +81,8 @@ func TestAHalfIsRoundedUpAsInExcel(t *testing.T) {
 	}
 	data, err := book.WriteToBuffer()
 	require.NoError(t, err)
-	assert.Contains(t, read(t, format.File{Data: data.Bytes()}).Markdown, "| 8.08 | -1.01 | 1,234,567.01 | 29% | 1.005 | 2.5 | 45000.5000000000 | 2.50E+00 |")
+	assert.Contains(t, read(t, format.File{Data: data.Bytes()}).Markdown,
+		"| 8.08 | -1.01 | 1,234,567.01 | 29% | 1.005 | 2.5 | 45000.5000000000 | 2.50E+00 |")
 }
 
 func TestACommentOnAHiddenCellIsHidden(t *testing.T) {
@@ -96,7 +101,8 @@ func TestACommentOnAHiddenCellIsHidden(t *testing.T) {
 func excelFile(t *testing.T, sheet string) format.File {
 	t.Helper()
 	return officeFile(t, "xl/workbook.xml",
-		"xl/workbook.xml", `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="`+relationshipTypes+`"><sheets><sheet name="S" sheetId="1" r:id="worksheet"/></sheets></workbook>`,
+		"xl/workbook.xml", `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="`+
+			relationshipTypes+`"><sheets><sheet name="S" sheetId="1" r:id="worksheet"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels", linksTo("worksheet", "worksheets/sheet1.xml"),
 		"xl/worksheets/sheet1.xml", sheet)
 }
@@ -116,16 +122,19 @@ func TestLargeSheetIsNotSpilledToDisk(t *testing.T) {
 func TestRepeatCounts(t *testing.T) {
 	const endless = `="2000000000"`
 	padded := read(t, sheetFile(t, `<table-column number-columns-repeated`+endless+`/>
-		<table-row number-rows-repeated="2"><table-cell number-columns-repeated="2"><p>a</p></table-cell><table-cell number-columns-repeated`+endless+`/></table-row>
+		<table-row number-rows-repeated="2"><table-cell number-columns-repeated="2"><p>a</p></table-cell>`+
+		`<table-cell number-columns-repeated`+endless+`/></table-row>
 		<table-row number-rows-repeated`+endless+`><table-cell number-columns-repeated`+endless+`/></table-row>`))
 	assert.Equal(t, "## S\n\n| a | a |\n| --- | --- |\n| a | a |", padded.Markdown)
 	assert.Empty(t, padded.Missing)
 
-	wide := read(t, sheetFile(t, `<table-row><table-cell number-columns-repeated`+endless+`><p>a</p></table-cell></table-row>`))
+	wide := read(t, sheetFile(t, `<table-row><table-cell number-columns-repeated`+endless+
+		`><p>a</p></table-cell></table-row>`))
 	assert.Equal(t, format.MaxColumns, strings.Count(wide.Markdown, "a"))
 	assert.NotEmpty(t, wide.Missing)
 
-	long := read(t, sheetFile(t, `<table-row number-rows-repeated`+endless+`><table-cell><p>`+strings.Repeat("a", 1000)+`</p></table-cell></table-row>`))
+	long := read(t, sheetFile(t, `<table-row number-rows-repeated`+endless+`><table-cell><p>`+strings.Repeat("a", 1000)+
+		`</p></table-cell></table-row>`))
 	assert.InDelta(t, format.MaxMarkdown, len(long.Markdown), 2000)
 	assert.NotEmpty(t, long.Missing)
 }
@@ -133,5 +142,6 @@ func TestRepeatCounts(t *testing.T) {
 func TestFormulasWithoutResultsAreReported(t *testing.T) {
 	const cells = `<c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v></v></c><c><f>1+2</f><v/></c><c><f>1+3</f></c>`
 	document := read(t, excelFile(t, "<worksheet><sheetData><row>"+cells+"</row></sheetData></worksheet>"))
-	assert.Equal(t, "## S\n\n| 2 |\n| --- |\n\n[Formulas shown as empty, since the file does not hold their results: 2.]", document.Markdown)
+	assert.Equal(t, "## S\n\n| 2 |\n| --- |\n\n[Formulas shown as empty, since the file does not hold their results: 2.]",
+		document.Markdown)
 }

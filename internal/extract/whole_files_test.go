@@ -27,7 +27,8 @@ func FuzzCalendar(f *testing.F) {
 		out.Today = "2026-03-01"
 		return calendar.Read(file, out)
 	}
-	f.Add([]byte("BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20260105T090000Z\nRRULE:FREQ=WEEKLY\nEND:VEVENT\nEND:VCALENDAR\n"))
+	f.Add([]byte("BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20260105T090000Z\nRRULE:FREQ=WEEKLY\nEND:VEVENT\n" +
+		"END:VCALENDAR\n"))
 	fuzzFiles(f, withDates, "invite.ics", "cancel.ics")
 }
 

@@ -19,7 +19,8 @@ import (
 
 // ReadZIP lists the files in a ZIP archive.
 func ReadZIP(reader *zip.Reader, out *format.Output) error {
-	entries := slices.DeleteFunc(slices.Clone(reader.File), func(entry *zip.File) bool { return entry.FileInfo().IsDir() })
+	isFolder := func(entry *zip.File) bool { return entry.FileInfo().IsDir() }
+	entries := slices.DeleteFunc(slices.Clone(reader.File), isFolder)
 	isOpen := func(entry *zip.File) bool { return entry.Flags&1 == 0 }
 	errLocked := format.Protected("a ZIP archive")
 	if len(entries) > 0 && !slices.ContainsFunc(entries, isOpen) {
@@ -75,7 +76,8 @@ func ReadTar(file format.File, out *format.Output) error {
 		}
 		rest := file.Data[len(file.Data)-source.Len():]
 		data := rest[:min(header.Size, int64(len(rest)))]
-		out.AddFile(decodedName(header.Name, out), len(data), func() (format.File, error) { return format.File{Data: data}, nil })
+		open := func() (format.File, error) { return format.File{Data: data}, nil }
+		out.AddFile(decodedName(header.Name, out), len(data), open)
 	}
 }
 

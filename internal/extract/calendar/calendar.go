@@ -14,7 +14,8 @@ import (
 
 // The methods of RFC 5546 §1.4.
 var calendarMethods = map[string]string{
-	"REQUEST": "Invitation", "CANCEL": "Cancellation", "REPLY": "Reply to an invitation", "COUNTER": "Proposal of a change",
+	"REQUEST": "Invitation", "CANCEL": "Cancellation", "REPLY": "Reply to an invitation",
+	"COUNTER": "Proposal of a change",
 }
 
 // conferenceProperties hold dial-in links: RFC 7986 §5.11, and Google's and Microsoft's own.
@@ -75,7 +76,8 @@ func writeEntry(kind string, entry *ics.ComponentBase, zones zones, out *format.
 	} {
 		for _, property := range entry.GetProperties(ics.ComponentProperty(field[0])) {
 			for value := range strings.SplitSeq(property.Value, ",") {
-				if day, err := time.Parse(icsDate, value); err == nil && field[0] == "DTEND" && value != valueOf(entry, "DTSTART") {
+				isLaterEnd := field[0] == "DTEND" && value != valueOf(entry, "DTSTART")
+				if day, err := time.Parse(icsDate, value); err == nil && isLaterEnd {
 					value = day.AddDate(0, 0, -1).Format(icsDate) // the file names the first day after
 				}
 				out.Field(field[1], zones.describe(value, parameter(property, "TZID")))

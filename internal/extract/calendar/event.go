@@ -25,7 +25,8 @@ func mainEvent(method string, events []*ics.VEvent, zones zones, today string) *
 
 	occurrence := entry.GetProperty(ics.ComponentPropertyRecurrenceId)
 	if occurrence != nil {
-		event.Repeats = strings.TrimSpace(occurrenceLabel(occurrence) + " " + momentOf(entry, "RECURRENCE-ID", zones) + " " + event.Repeats)
+		date := momentOf(entry, "RECURRENCE-ID", zones)
+		event.Repeats = strings.TrimSpace(occurrenceLabel(occurrence) + " " + date + " " + event.Repeats)
 	}
 	event.Occurrence, event.MoreEvents = canonical(momentOf(entry, "RECURRENCE-ID", zones)), countEvents(events)-1
 	switch {

@@ -133,5 +133,7 @@ func fallsOn(yearly *ics.RecurrenceRule, day, start time.Time) bool {
 	}
 	daysLeft := time.Date(day.Year(), day.Month()+1, 0, 0, 0, 0, 0, time.UTC).Day() - day.Day()
 	wanted := yearly.ByDay[0]
-	return strings.EqualFold(string(wanted.Day), day.Weekday().String()[:2]) && slices.Contains([]int{0, (day.Day() + 6) / 7, -1 - daysLeft/7}, wanted.OrdWeek)
+	isThatWeekday := strings.EqualFold(string(wanted.Day), day.Weekday().String()[:2])
+	weekFromStart, weekFromEnd := (day.Day()+6)/7, -1-daysLeft/7
+	return isThatWeekday && slices.Contains([]int{0, weekFromStart, weekFromEnd}, wanted.OrdWeek)
 }

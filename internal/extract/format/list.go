@@ -52,7 +52,8 @@ func Numeral(number int, style string) string {
 	case style == "lowerLetter", style == "a":
 		return strings.Repeat(string(rune('a'+(number-1)%26)), (number+25)/26)
 	case style == "lowerRoman", style == "i":
-		return strings.Repeat("x", number/10) + []string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}[number%10]
+		units := []string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}
+		return strings.Repeat("x", number/10) + units[number%10]
 	case style == "upperLetter", style == "A":
 		return strings.ToUpper(Numeral(number, "a"))
 	case style == "upperRoman", style == "I":

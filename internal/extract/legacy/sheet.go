@@ -138,7 +138,8 @@ func (s *sheet) takeOther(r record) {
 			s.shapes[len(s.shapes)-1].text = (&stringReader{more: r.continued}).text(length)
 		}
 	case recordNote:
-		s.comments = append(s.comments, comment{cell{r.data.U16(0), r.data.U16(2)}, r.data.U16(6), r.stringsFrom(8).next(2)})
+		at := cell{r.data.U16(0), r.data.U16(2)}
+		s.comments = append(s.comments, comment{at, r.data.U16(6), r.stringsFrom(8).next(2)})
 	}
 }
 

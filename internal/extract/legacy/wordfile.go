@@ -100,7 +100,8 @@ func (w *wordFile) readPieces() error {
 		return errors.New("the document has no pieces of text")
 	}
 	for i := range count {
-		p := piece{start: list.U32(4 * i), end: list.U32(4*i + 4), offset: list.U32(4*(count+1) + pcdBytes*i + 2), charBytes: 2}
+		offset := list.U32(4*(count+1) + pcdBytes*i + 2)
+		p := piece{start: list.U32(4 * i), end: list.U32(4*i + 4), offset: offset, charBytes: 2}
 		if p.offset&isCompressed != 0 {
 			p.offset, p.charBytes = (p.offset&^isCompressed)/2, 1
 		}

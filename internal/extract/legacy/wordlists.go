@@ -59,7 +59,9 @@ func readListDefinitions(w *wordFile) map[int]format.List {
 	return definitions
 }
 
-var numberStyles = map[int]string{1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter", 23: "bullet", 255: "none"}
+var numberStyles = map[int]string{
+	1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter", 23: "bullet", 255: "none",
+}
 
 // readLevel also returns what follows the level.
 func readLevel(lvl binfile.Bytes) (format.Level, binfile.Bytes) {

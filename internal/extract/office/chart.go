@@ -65,7 +65,8 @@ func seriesOf(root *node) (all []series) {
 	for n := range root.all("series") {
 		for data := range root.all("data") {
 			if data.get("id") == n.child("dataId").get("val") {
-				all = append(all, series{name: n.child("tx").first("v").content(), categories: data.child("strDim"), values: data.child("numDim")})
+				name := n.child("tx").first("v").content()
+				all = append(all, series{name: name, categories: data.child("strDim"), values: data.child("numDim")})
 			}
 		}
 	}

@@ -26,7 +26,8 @@ type docx struct {
 
 func readDOCX(a *archive, main string, out *format.Output) error {
 	links := a.relationships(main)
-	d := &docx{archive: a, styles: map[string]*node{}, lists: readLists(a.tree(links.ofKind("numbering"))), links: links, counts: map[string]int{}}
+	lists := readLists(a.tree(links.ofKind("numbering")))
+	d := &docx{archive: a, styles: map[string]*node{}, lists: lists, links: links, counts: map[string]int{}}
 	d.hasBackdrop = sync.OnceValue(func() bool { return hasBackdrop(a, main, links) })
 	for style := range a.tree(links.ofKind("styles")).all("style") {
 		d.styles[style.get("styleId")] = style
@@ -157,7 +158,11 @@ func (d *docx) inline(n *node, style string, boxes *[]*node, out *format.Output)
 		case "noBreakHyphen":
 			text.WriteString("-")
 		case "checkBox":
-			text.WriteString(map[bool]string{true: "☒", false: "☐"}[isOn(cmp.Or(child.child("checked"), child.child("default")))])
+			var box format.FormField
+			if isOn(cmp.Or(child.child("checked"), child.child("default"))) {
+				box.Result = 1
+			}
+			text.WriteString(box.Answer())
 		case "ddList":
 			text.WriteString(choiceOf(child))
 		case "sym":

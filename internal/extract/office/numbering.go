@@ -6,7 +6,8 @@ import "mcp-mail/internal/extract/format"
 func readLists(root *node) map[string]*format.List {
 	definitions := map[string]format.List{}
 	for definition := range root.all("abstractNum") {
-		definitions[definition.get("abstractNumId")] = withLevels(format.List{Counts: new([format.ListLevels]int)}, definition)
+		list := format.List{Counts: new([format.ListLevels]int)}
+		definitions[definition.get("abstractNumId")] = withLevels(list, definition)
 	}
 	lists := map[string]*format.List{}
 	for instance := range root.all("num") {

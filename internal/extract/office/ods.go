@@ -65,7 +65,8 @@ func (d *openDocument) addRow(t *odfTable, row *node) {
 			cells = appendRepeated(cells, "", cell)
 		case cell.name != "table-cell":
 		case cell.get("value-type") == "date":
-			cells = appendRepeated(cells, strings.Replace(strings.TrimSuffix(cell.get("date-value"), "T00:00:00"), "T", " ", 1), cell)
+			date := strings.TrimSuffix(cell.get("date-value"), "T00:00:00")
+			cells = appendRepeated(cells, strings.Replace(date, "T", " ", 1), cell)
 		default:
 			d.cellStrike = d.strikeOf(cell, "table-cell")
 			cells = appendRepeated(cells, d.flat(cell, t.Out), cell)

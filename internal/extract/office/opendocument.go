@@ -68,13 +68,15 @@ func (d *openDocument) property(n *node, family, group, name string) string {
 // strikeOf returns "none", the kind of line through an element's text, or "" if its style does not say.
 func (d *openDocument) strikeOf(n *node, family string) string {
 	const group = "text-properties"
-	return cmp.Or(d.property(n, family, group, "text-line-through-style"), d.property(n, family, group, "text-line-through-type"))
+	style := d.property(n, family, group, "text-line-through-style")
+	return cmp.Or(style, d.property(n, family, group, "text-line-through-type"))
 }
 
 func (d *openDocument) isHidden(n *node) bool {
 	switch n.name {
 	case "p", "h":
-		return d.property(n, "paragraph", "text-properties", "display") == "none" || isTrue(n.child("hidden-paragraph").get("is-hidden"))
+		isUndisplayed := d.property(n, "paragraph", "text-properties", "display") == "none"
+		return isUndisplayed || isTrue(n.child("hidden-paragraph").get("is-hidden"))
 	case "span":
 		return d.property(n, "text", "text-properties", "display") == "none"
 	case "page":

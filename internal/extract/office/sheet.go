@@ -41,7 +41,8 @@ func (s *sheet) survey() {
 	for n := range s.archive.elements(s.part.target, "c", "autoFilter", "customSheetViews") {
 		switch n.name {
 		case "col":
-			for column := max(n.number("min", 1), 1); isTrue(n.get("hidden")) && column <= min(n.number("max", 0), excelize.MaxColumns); column++ {
+			first, last := max(n.number("min", 1), 1), min(n.number("max", 0), excelize.MaxColumns)
+			for column := first; column <= last && isTrue(n.get("hidden")); column++ {
 				s.hiddenColumns[column] = true
 			}
 		case "row":

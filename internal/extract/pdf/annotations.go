@@ -84,7 +84,9 @@ func (e *Engine) annotation(page requests.Page, index int) (annotation, error) {
 	}, nil
 }
 
-func (e *Engine) readForm(page requests.Page, shown map[widget]bool, unticked map[string]bool, out *format.Output) error {
+func (e *Engine) readForm(
+	page requests.Page, shown map[widget]bool, unticked map[string]bool, out *format.Output,
+) error {
 	form, err := e.GetForm(&requests.GetForm{Page: page})
 	if err != nil {
 		return err

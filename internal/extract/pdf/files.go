@@ -12,7 +12,8 @@ import (
 func (d *document) addEmbeddedFiles() {
 	count, err := d.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: d.handle})
 	for index := 0; err == nil && index < count.AttachmentCount; index++ {
-		if found, err := d.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: d.handle, Index: index}); err == nil {
+		request := requests.FPDFDoc_GetAttachment{Document: d.handle, Index: index}
+		if found, err := d.FPDFDoc_GetAttachment(&request); err == nil {
 			d.addFile(found.Attachment)
 		}
 	}
@@ -24,7 +25,8 @@ func (d *document) addPinnedFiles(annotations []annotation) {
 		if a.kind != enums.FPDF_ANNOT_SUBTYPE_FILEATTACHMENT {
 			continue
 		}
-		if found, err := d.FPDFAnnot_GetFileAttachment(&requests.FPDFAnnot_GetFileAttachment{Annotation: a.handle}); err == nil {
+		request := requests.FPDFAnnot_GetFileAttachment{Annotation: a.handle}
+		if found, err := d.FPDFAnnot_GetFileAttachment(&request); err == nil {
 			d.addFile(found.Attachment)
 		}
 	}

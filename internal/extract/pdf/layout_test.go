@@ -104,7 +104,8 @@ func TestANumberIsPartedFromTheCellUnderTheNextHead(t *testing.T) {
 
 func TestANarrowJustifiedColumnIsNoTable(t *testing.T) {
 	const full = "the river runs on to the"
-	assert.NotContains(t, laidOut(t, typed(full, full, "sedimentation      shows", "investigations      flow", full)), "|")
+	assert.NotContains(t, laidOut(t, typed(full, full, "sedimentation      shows", "investigations      flow", full)),
+		"|")
 }
 
 func TestAnOverprintedNumberIsMarked(t *testing.T) {

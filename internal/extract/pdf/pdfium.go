@@ -29,7 +29,8 @@ type Engine struct {
 
 // Start compiles the engine, or loads the code that an earlier start left in codeDir.
 func Start(codeDir string) (*Engine, error) {
-	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).WithDebugInfoEnabled(false)
+	const features = api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling
+	config := wazero.NewRuntimeConfig().WithCoreFeatures(features).WithDebugInfoEnabled(false)
 	if cache, err := openCodeCache(codeDir); err == nil {
 		if engine, err := newEngine(config.WithCompilationCache(cache)); err == nil {
 			engine.IsCached = true
@@ -52,7 +53,8 @@ func newEngine(config wazero.RuntimeConfig) (*Engine, error) {
 	// These pages cost nothing until they are used.
 	memory := &engineMemory{reserved: make([]byte, maxMemory)}
 	ctx := experimental.WithCompilationWorkers(context.Background(), min(runtime.NumCPU(), 4))
-	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return memory }))
+	allocate := func(_, _ uint64) experimental.LinearMemory { return memory }
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(allocate))
 	pool, err := webassembly.Init(webassembly.Config{
 		Context:       ctx,
 		MaxTotal:      1,

@@ -21,7 +21,9 @@ func orientation(data []byte, kind string) (turn int) {
 		}
 		return nil
 	}
-	options := imagemeta.Options{R: bytes.NewReader(data), ImageFormat: exifFormats[kind], Sources: imagemeta.EXIF, HandleTag: keep}
+	options := imagemeta.Options{
+		R: bytes.NewReader(data), ImageFormat: exifFormats[kind], Sources: imagemeta.EXIF, HandleTag: keep,
+	}
 	_, _ = imagemeta.Decode(options) // without Exif that can be read, an image stays as it is stored
 	return turn
 }

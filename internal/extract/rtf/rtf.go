@@ -165,8 +165,9 @@ func (r *reader) write(text string) {
 }
 
 var symbols = map[string]string{
-	"tab": "\t", "line": "\n", "~": " ", "_": "-", "emdash": "—", "endash": "–", "bullet": "•", "emspace": " ", "enspace": " ",
-	"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "nestcell": ", ", "nestrow": "; ",
+	"tab": "\t", "line": "\n", "~": " ", "_": "-", "emdash": "—", "endash": "–", "bullet": "•", "emspace": " ",
+	"enspace": " ",
+	"lquote":  "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "nestcell": ", ", "nestrow": "; ",
 }
 
 // apply follows a control word within the text.
