@@ -5,7 +5,7 @@ LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mcp-mail/golangci-lint-$(LINT
 RACE ?=
 FUZZTIME ?= 20s
 
-.PHONY: build demo test lint fake dev install run test-real interop exhaustive fuzz bench docs dist release
+.PHONY: build demo test lint fake dev install run test-real interop exhaustive fuzz bench docs dist image release
 
 build:
 	@CGO_ENABLED=0 go build -o bin/ ./cmd/...
@@ -56,6 +56,9 @@ docs:
 
 dist:
 	@VERSION="$(VERSION)" go run ./scripts/dist
+
+image:
+	@VERSION="$(VERSION)" ONLY=image go run ./scripts/dist
 
 release:
 	@VERSION="$(VERSION)" sh scripts/release.sh

@@ -109,6 +109,31 @@ func TestReadingLeavesNoMailOnDiskOrInTheTrace(t *testing.T) {
 	assert.Empty(t, left)
 }
 
+func TestAPasswordCommandInheritsNoSecret(t *testing.T) {
+	dir := t.TempDir()
+	const configuration = `
+credentials:
+  other: {username_env: NAME, password_env: OTHER_PASSWORD}
+  default: {username_env: NAME, password_command: [/bin/sh, -c, "export -p > inherited; echo x"]}
+accounts: [{name: a, host: 127.0.0.1, port: PORT, ca_file: ca.pem}]`
+	profile, err := fake.ProfileNamed("bare")
+	require.NoError(t, err)
+	mail, err := fake.Start(fake.Options{Profile: profile})
+	require.NoError(t, err)
+	defer mail.Close()
+	variables, err := mail.Variables(dir)
+	require.NoError(t, err)
+	text := strings.Replace(configuration, "PORT", variables["IMAP_PORT"], 1)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(text), 0o600))
+
+	secrets := []string{"NAME=robin", "OTHER_PASSWORD=rhubarb", "IMAP_PASSWORD=rhubarb", "MCP_MAIL_HTTP_TOKEN=rhubarb"}
+	run(t, dir, secrets, "mcp-mail", "--config", "config.yaml", "call", "list_folders")
+	inherited, err := os.ReadFile(filepath.Join(dir, "inherited"))
+	require.NoError(t, err)
+	assert.Contains(t, string(inherited), "robin")
+	assert.NotContains(t, string(inherited), "rhubarb")
+}
+
 func TestFakeClearsInheritedSettings(t *testing.T) {
 	inherited := []string{"MCP_MAIL_CONFIG=missing.yaml", "IMAP_PASSWORD_COMMAND=missing", "IMAP_PORT=none"}
 	got := run(t, t.TempDir(), inherited, "fake-imap", "--profile", "proton", "--", "mail-smoke", "--live")

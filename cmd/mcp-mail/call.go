@@ -34,7 +34,11 @@ func (c callCommand) Run(ctx context.Context, flags *cli.Flags) error {
 	if err != nil {
 		return err
 	}
-	server, err := newServer(flags, slog.LevelError)
+	cfg, err := flags.Load()
+	if err != nil {
+		return err
+	}
+	server, err := newServer(cfg, flags.Log(slog.LevelError))
 	if err != nil {
 		return err
 	}

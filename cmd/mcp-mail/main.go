@@ -8,10 +8,8 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -28,11 +26,11 @@ import (
 func main() {
 	var grammar struct {
 		cli.Flags
-		Serve   serveCommand   `cmd:"" default:"1" help:"Serve MCP on stdin and stdout. This is the default."`
+		Serve   serveCommand   `cmd:"" default:"1" help:"Serve MCP on stdio, which is the default, or over HTTP."`
 		Call    callCommand    `cmd:"" help:"Make one tool call, and print the result."`
-		Setup   setupCommand   `cmd:"" help:"Print an MCP client's configuration for a mail address."`
+		Setup   setupCommand   `cmd:"" help:"Print an MCP client's configuration."`
 		Doctor  doctorCommand  `cmd:"" help:"Try each account step by step, and say how to mend what fails."`
-		Login   loginCommand   `cmd:"" help:"Sign in with OAuth2, and keep the refresh token in the system's keychain."`
+		Login   loginCommand   `cmd:"" help:"Sign in with OAuth2, and keep the refresh token in the keychain."`
 		Logout  logoutCommand  `cmd:"" help:"Remove the refresh token from the keychain."`
 		Convert convertCommand `cmd:"" hidden:""`
 	}
@@ -43,11 +41,7 @@ func main() {
 // softMemoryLimit has garbage collected before a run of large attachments takes the process past 100 MiB.
 const softMemoryLimit = 64 << 20
 
-func newServer(flags *cli.Flags, level slog.Level) (*tools.Server, error) {
-	cfg, err := flags.Load()
-	if err != nil {
-		return nil, err
-	}
+func newServer(cfg config.Config, log *slog.Logger) (*tools.Server, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -55,23 +49,12 @@ func newServer(flags *cli.Flags, level slog.Level) (*tools.Server, error) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
-	return tools.New(cfg, extract.New(self), imapread.Options{Log: flags.Log(level)}), nil
-}
-
-type serveCommand struct{}
-
-func (serveCommand) Run(ctx context.Context, flags *cli.Flags) error {
-	server, err := newServer(flags, slog.LevelWarn)
-	if err != nil {
-		return err
-	}
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a client that has gone must not cut the LOGOUT short
-	return server.Serve(ctx, os.Stdin, os.Stdout)
+	return tools.New(cfg, extract.New(self), imapread.Options{Log: log}), nil
 }
 
 type setupCommand struct {
-	Address string `arg:"" help:"Your mail address."`
-	Client  string `help:"One of ${clients}. The first is the default." placeholder:"NAME"`
+	Address string `arg:"" help:"Your mail address, or the https address of a remote server."`
+	Client  string `help:"One of ${clients}. A remote server also takes claude-ai and chatgpt." placeholder:"NAME"`
 }
 
 func (c setupCommand) Run(ctx context.Context) error {

@@ -30,8 +30,15 @@ type Flags struct {
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
-// Load reads the configuration.
-func (f *Flags) Load() (config.Config, error) { return config.Load(f.Flags, os.Getenv) }
+// Load reads the configuration, once. It takes the secrets out of the environment, so that no child process inherits
+// them: not a password command, nor a browser or a keychain's helper.
+func (f *Flags) Load() (config.Config, error) {
+	cfg, err := config.Load(f.Flags, os.Getenv)
+	for _, name := range cfg.SecretVariables() {
+		err = errors.Join(err, os.Unsetenv(name))
+	}
+	return cfg, err
+}
 
 // Log writes to stderr from a level up, or everything with --debug.
 func (f *Flags) Log(level slog.Level) *slog.Logger {

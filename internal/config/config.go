@@ -23,6 +23,9 @@ import (
 type Config struct {
 	Settings Settings
 	Accounts []Account
+	HTTP     HTTPVariables
+	// NamedSecrets are the further variables that the file names for passwords and client secrets.
+	NamedSecrets []string
 }
 
 // Account is one mailbox on one server.
@@ -87,10 +90,17 @@ func Load(flags Flags, getenv func(string) string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
+	var cfg Config
 	if path := cmp.Or(flags.Config, strings.TrimSpace(variable("MCP_MAIL_CONFIG"))); path != "" {
-		return fromYAML(path, settings, variable)
+		cfg, err = fromYAML(path, settings, variable)
+	} else {
+		cfg, err = fromVariables(settings, variable)
 	}
-	return fromVariables(settings, variable)
+	if err != nil {
+		return Config{}, err
+	}
+	cfg.HTTP = httpVariables(variable)
+	return cfg, nil
 }
 
 func readText(path string) (string, error) {

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/mattn/go-shellwords"
 )
 
 func fromVariables(settings Settings, variable func(string) string) (Config, error) {
@@ -63,15 +61,18 @@ func (c Credential) proofs() (count int) {
 	return count
 }
 
-func splitInto(words *[]string) func(string) error {
-	return func(line string) (err error) {
-		var parser shellwords.Parser
-		if *words, err = parser.Parse(line); err != nil || len(*words) == 0 {
-			return errors.New("cannot be split into words: close its quotes, and quote any parentheses")
-		}
-		if parser.Position >= 0 {
-			return errors.New("is run without a shell, so it cannot hold | ; & < or >. Write sh -c '...' around it")
-		}
-		return nil
+// HTTPVariables are those that start with MCP_MAIL_HTTP_, as they were given. Only `serve --listen` checks them.
+type HTTPVariables struct{ Token, Issuer, URL, Subjects, Audience, Scopes, Origins string }
+
+func httpVariables(variable func(string) string) HTTPVariables {
+	get := func(name string) string { return strings.TrimSpace(variable("MCP_MAIL_HTTP_" + name)) }
+	return HTTPVariables{
+		Token: get("TOKEN"), Issuer: get("ISSUER"), URL: get("URL"), Subjects: get("SUBJECTS"),
+		Audience: get("AUDIENCE"), Scopes: get("SCOPES"), Origins: get("ORIGINS"),
 	}
+}
+
+// SecretVariables returns the names of the variables that may hold a secret.
+func (c Config) SecretVariables() []string {
+	return append([]string{"IMAP_PASSWORD", "MCP_MAIL_HTTP_TOKEN"}, c.NamedSecrets...)
 }

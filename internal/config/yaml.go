@@ -142,11 +142,14 @@ func (f *file) fromVariable(target *string, key string) reader {
 		if !variableName.MatchString(name) {
 			return errors.New("must be the bare name of a variable, such as MAIL_PASSWORD, and not its value: secrets do not belong in this file")
 		}
+		holdsSecret := key == "password_env" || key == "client_secret_env"
+		if holdsSecret && !slices.Contains(f.SecretVariables(), name) {
+			f.NamedSecrets = append(f.NamedSecrets, name)
+		}
 		if *target = f.variable(name); strings.TrimSpace(*target) != "" {
 			return nil
 		}
 		// A secret typed in place of its variable's name can look just like one.
-		holdsSecret := key == "password_env" || key == "client_secret_env"
 		if *target = "unset"; holdsSecret || !usualVariableName.MatchString(name) {
 			name = "a variable"
 		}

@@ -78,6 +78,13 @@ func TestScenarios(t *testing.T) {
 			if *onDovecot && s.NeedsFake() {
 				t.Skip("it needs the fake")
 			}
+			if s.Fixture == "" && !s.NeedsVirtualClock() && !*onDovecot { // the demo mailbox covers each tool
+				t.Run("http", func(t *testing.T) {
+					stage := stageFor(t, s.Profiles[0], false)
+					stage.OverHTTP = true
+					require.NoError(t, s.Run(t.Context(), stage))
+				})
+			}
 			for _, profile := range slices.DeleteFunc(s.Profiles, func(p string) bool { return *onDovecot && p != "dovecot" }) {
 				t.Run(profile, func(t *testing.T) {
 					if err := run(t, s, profile); err != nil {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"os"
@@ -16,9 +15,7 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/client"
-	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 
 	"mcp-mail/internal/config"
 	"mcp-mail/internal/dovecot"
@@ -35,6 +32,7 @@ type Stage struct {
 	Converter string // the path of the mcp-mail binary
 	Profile   string
 	Virtual   bool          // under testing/synctest, so connections are in memory
+	OverHTTP  bool          // in place of stdio
 	Dovecot   bool          // a real one answers behind the fake's recorder
 	Index     dovecot.Index // of that Dovecot
 	Upstream  string        // the address of a running server that answers in the same way, and already has the mail
@@ -46,13 +44,12 @@ const delay = 40 * time.Millisecond
 // world is the production server with its mail servers and its client.
 type world struct {
 	Stage
-	hosts     []*host
-	settings  config.Settings
-	product   *tools.Server
-	client    *client.Client
-	responses io.Reader
-	served    chan error
-	log       bytes.Buffer
+	hosts    []*host
+	settings config.Settings
+	product  *tools.Server
+	client   *client.Client
+	stop     func() error // ends the server once the client has gone, and waits for it
+	log      bytes.Buffer
 }
 
 // host is the mail server of one account.
@@ -83,13 +80,14 @@ func (s Scenario) start(ctx context.Context, stage Stage) (*world, error) {
 	}
 	w.settings = cfg.Settings
 	w.product = tools.New(cfg, extract.New(stage.Converter), imapread.Options{Dial: w.dial, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
-	requests, toServer := io.Pipe()
-	fromServer, responses := io.Pipe()
-	w.responses, w.served = fromServer, make(chan error, 1)
-	go func() {
-		w.served <- cmp.Or(w.product.Serve(context.Background(), requests, responses, server.WithOutputSchemaValidation()), responses.Close())
-	}()
-	w.client = client.NewClient(transport.NewIO(fromServer, toServer, nil))
+	if stage.OverHTTP {
+		err = w.connectOverHTTP()
+	} else {
+		w.connectOverStdio()
+	}
+	if err != nil {
+		return w, err
+	}
 	if err := w.client.Start(ctx); err != nil {
 		return w, err
 	}
@@ -198,16 +196,6 @@ func (h *host) change(change fake.Change) error {
 		return h.real.Change(change)
 	}
 	return h.Change(change)
-}
-
-// hangUp closes the server's stdin, and waits until it has stopped.
-func (w *world) hangUp() (err error) {
-	if w.client != nil {
-		err = w.client.Close()
-		_, _ = io.Copy(io.Discard, w.responses) // the client reads no more, and a pipe has no buffer
-		err, w.client = errors.Join(err, <-w.served), nil
-	}
-	return err
 }
 
 // end stops everything, and returns what the audit found.

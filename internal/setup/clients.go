@@ -11,11 +11,24 @@ import (
 // Clients are the MCP clients that Run knows. The first is the default.
 var Clients = []string{"claude-desktop", "claude-code", "cursor", "vscode", "codex", "gemini"}
 
-// server is how a client starts mcp-mail.
+// whereFor says where a client keeps its servers.
+var whereFor = map[string]string{
+	"claude-desktop": "Add this to Claude Desktop's claude_desktop_config.json (Settings, Developer, Edit Config) " +
+		"and restart it",
+	"cursor": "Add this to Cursor's ~/.cursor/mcp.json",
+	"vscode": `Add this to the file that VS Code's command "MCP: Open User Configuration" opens`,
+	"codex":  "Add this to Codex's ~/.codex/config.toml",
+	"gemini": "Add this to Gemini CLI's ~/.gemini/settings.json",
+}
+
+// server is how a client starts mcp-mail, or reaches a remote one.
 type server struct {
 	Type    string            `json:"type,omitempty"`
-	Command string            `json:"command"`
-	Env     map[string]string `json:"env"`
+	Command string            `json:"command,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	HTTPURL string            `json:"httpUrl,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
 }
 
 // settings is the part of a client's JSON file that concerns mcp-mail.
@@ -35,7 +48,6 @@ type input struct {
 
 // configure returns what to do for a client, and the text to do it with.
 func (s server) configure(client string, sh shell) (instruction, text string) {
-	usual := toJSON(settings{MCPServers: map[string]server{"mail": s}})
 	switch client {
 	case "claude-code":
 		// The name goes first: --env takes every word that follows it.
@@ -44,21 +56,17 @@ func (s server) configure(client string, sh shell) (instruction, text string) {
 			text += " --env " + sh.quote(name+"="+s.Env[name])
 		}
 		return "Run this to add the server to Claude Code", text + " " + sh.endOfOptions + " " + sh.quote(s.Command)
-	case "cursor":
-		return "Add this to Cursor's ~/.cursor/mcp.json", usual
 	case "vscode":
-		return `Add this to the file that VS Code's command "MCP: Open User Configuration" opens`, s.forVSCode()
+		return whereFor[client], s.forVSCode()
 	case "codex":
 		// Without control characters, a JSON string is a TOML string too.
 		text = fmt.Sprintf("[mcp_servers.mail]\ncommand = %s\n\n[mcp_servers.mail.env]", toJSON(s.Command))
 		for _, name := range s.variables() {
 			text += fmt.Sprintf("\n%s = %s", name, toJSON(s.Env[name]))
 		}
-		return "Add this to Codex's ~/.codex/config.toml", text
-	case "gemini":
-		return "Add this to Gemini CLI's ~/.gemini/settings.json", usual
+		return whereFor[client], text
 	}
-	return "Add this to Claude Desktop's claude_desktop_config.json (Settings, Developer, Edit Config) and restart it", usual
+	return whereFor[client], toJSON(settings{MCPServers: map[string]server{"mail": s}})
 }
 
 // expands reports whether the client would take a part of a value for a variable. None has an escape for that.

@@ -13,7 +13,6 @@ import (
 	"net/mail"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +41,7 @@ accounts:
 
 // Options say what to print a configuration for.
 type Options struct {
-	Address  string
+	Address  string // of a mailbox, or of a remote server
 	Client   string // one of Clients; "" is the default
 	Binary   string // the server's absolute path
 	LookupMX func(ctx context.Context, domain string) ([]*net.MX, error)
@@ -51,10 +50,17 @@ type Options struct {
 
 // Run prints how the address's provider signs in, and the client's configuration.
 func Run(ctx context.Context, options Options, out io.Writer) error {
-	client := cmp.Or(strings.ToLower(options.Client), Clients[0])
-	if !slices.Contains(Clients, client) {
-		return fmt.Errorf("unknown client %q. The clients are %s", options.Client, strings.Join(Clients, ", "))
+	client := strings.ToLower(options.Client)
+	if known := slices.Concat(Clients, WebClients); client != "" && !slices.Contains(known, client) {
+		return fmt.Errorf("unknown client %q. The clients are %s", options.Client, strings.Join(known, ", "))
 	}
+	if strings.Contains(options.Address, "://") {
+		return printRemote(strings.TrimSpace(options.Address), client, out)
+	}
+	if slices.Contains(WebClients, client) {
+		return fmt.Errorf("%s reaches only a remote server. Set one up (docs/remote.md), and give its address", client)
+	}
+	client = cmp.Or(client, Clients[0])
 	address, domain, err := parseAddress(options.Address)
 	if err != nil {
 		return err
@@ -72,12 +78,9 @@ func Run(ctx context.Context, options Options, out io.Writer) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	sh := posix
-	if runtime.GOOS == "windows" {
-		sh = powerShell
-	}
 	s := server{Command: options.Binary, Env: p.variables(address, domain, filepath.Join(folder, "mcp-mail"))}
-	_, err = fmt.Fprintln(out, strings.Join(append([]string{heading + "\n" + p.advice}, steps(p, s, client, sh)...), "\n\n"))
+	paragraphs := append([]string{heading + "\n" + p.advice}, steps(p, s, client, shellOfSystem())...)
+	_, err = fmt.Fprintln(out, strings.Join(paragraphs, "\n\n"))
 	return err
 }
 

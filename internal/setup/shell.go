@@ -2,6 +2,7 @@ package setup
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 )
 
@@ -21,6 +22,13 @@ var (
 		assign: "$env:%s=%s; ", call: "& ", endOfOptions: "'--'",
 	}
 )
+
+func shellOfSystem() shell {
+	if runtime.GOOS == "windows" {
+		return powerShell
+	}
+	return posix
+}
 
 func (sh shell) quote(word string) string { return "'" + sh.escape.Replace(word) + "'" }
 

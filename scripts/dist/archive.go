@@ -25,7 +25,14 @@ func tarGzip(prefix string, files []file) ([]byte, error) {
 	compressor := gzip.NewWriter(&packed)
 	archive := tar.NewWriter(compressor)
 	for _, f := range files {
-		if err := archive.WriteHeader(&tar.Header{Name: prefix + f.name, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: modified}); err != nil {
+		header := &tar.Header{Name: prefix + f.name, Mode: int64(f.mode.Perm()), Size: int64(len(f.data)), ModTime: modified}
+		if f.mode.IsDir() {
+			header.Typeflag = tar.TypeDir
+		}
+		if f.mode&fs.ModeSticky != 0 {
+			header.Mode |= 0o1000
+		}
+		if err := archive.WriteHeader(header); err != nil {
 			return nil, err
 		}
 		if _, err := archive.Write(f.data); err != nil {

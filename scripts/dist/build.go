@@ -26,8 +26,8 @@ func (b build) server() string {
 	return "mcp-mail"
 }
 
-// pack adds the platform's archive and bundle to products.
-func (b build) pack(ctx context.Context, products map[string][]byte) error {
+// pack adds the platform's archive, bundle and image to products.
+func (b build) pack(ctx context.Context, products map[string][]byte, onlyImage bool) error {
 	commands, err := b.compile(ctx)
 	if err != nil {
 		return err
@@ -36,6 +36,14 @@ func (b build) pack(ctx context.Context, products map[string][]byte) error {
 	if err != nil {
 		return err
 	}
+	server := commands[slices.IndexFunc(commands, func(f file) bool { return f.name == b.server() })]
+	if b.goos == "linux" {
+		products[b.name()+imageSuffix], err = b.image(server, notices)
+	}
+	if err != nil || onlyImage {
+		return err
+	}
+
 	texts, err := readFiles(b.root, 0o644, documents...)
 	if err != nil {
 		return err
@@ -44,15 +52,15 @@ func (b build) pack(ctx context.Context, products map[string][]byte) error {
 	if b.goos == "windows" {
 		extension, archive = ".zip", zipped
 	}
-	if products[b.name()+extension], err = archive(b.name()+"/", slices.Concat(commands, texts, []file{notices})); err != nil {
+	products[b.name()+extension], err = archive(b.name()+"/", slices.Concat(commands, texts, []file{notices}))
+	if err != nil {
 		return err
 	}
 	manifest, err := b.manifest()
 	if err != nil {
 		return err
 	}
-	server := slices.DeleteFunc(commands, func(f file) bool { return f.name != b.server() })
-	products[b.name()+".mcpb"], err = zipped("", append(server, manifest, notices))
+	products[b.name()+".mcpb"], err = zipped("", []file{server, manifest, notices})
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
+	"crypto/x509"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -18,6 +19,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/validate"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -90,8 +93,15 @@ func TestTwoCheckoutsGiveTheSameCompleteRelease(t *testing.T) {
 	again, err := dist(t, project(t), "1.2.3", target)
 	require.NoError(t, err)
 
-	require.ElementsMatch(t, []string{name + ".tar.gz", name + ".mcpb", "checksums.txt", "notes.txt"}, slices.Collect(maps.Keys(products)))
-	sums := fmt.Sprintf("%x  %s.mcpb\n%x  %[2]s.tar.gz\n", sha256.Sum256(products[name+".mcpb"]), name, sha256.Sum256(products[name+".tar.gz"]))
+	built := []string{name + ".mcpb", name + ".tar.gz"}
+	if runtime.GOOS == "linux" {
+		built = slices.Insert(built, 0, name+imageSuffix)
+	}
+	require.ElementsMatch(t, append(built, "checksums.txt", "notes.txt"), slices.Collect(maps.Keys(products)))
+	sums := ""
+	for _, product := range built {
+		sums += fmt.Sprintf("%x  %s\n", sha256.Sum256(products[product]), product)
+	}
 	assert.Equal(t, sums, string(products["checksums.txt"]))
 	assert.Equal(t, sums, string(again["checksums.txt"]))
 
@@ -117,6 +127,34 @@ func TestTwoCheckoutsGiveTheSameCompleteRelease(t *testing.T) {
 		modes[member.Name] = member.Mode()
 	}
 	assert.Equal(t, map[string]fs.FileMode{"mcp-mail": 0o755, "manifest.json": 0o644, "THIRD_PARTY_NOTICES.txt": 0o644}, modes)
+}
+
+func TestTheImage(t *testing.T) {
+	root := project(t)
+	variables := map[string]string{"VERSION": "1.2.3", "ONLY": "image"}
+	require.NoError(t, run(t.Context(), root, func(name string) string { return variables[name] }, io.Discard))
+	assert.FileExists(t, filepath.Join(root, "dist/mcp-mail_0.0.1.zip"))
+
+	for _, arch := range []string{"amd64", "arm64"} {
+		image, err := tarball.ImageFromPath(filepath.Join(root, "dist/mcp-mail_1.2.3_linux_"+arch+imageSuffix), nil)
+		require.NoError(t, err)
+		require.NoError(t, validate.Image(image))
+		config, err := image.ConfigFile()
+		require.NoError(t, err)
+		assert.Equal(t, arch, config.Architecture)
+		assert.Equal(t, "65532:65532", config.Config.User)
+
+		layers, err := image.Layers()
+		require.NoError(t, err)
+		layer, err := layers[0].Compressed()
+		require.NoError(t, err)
+		packed, err := io.ReadAll(layer)
+		require.NoError(t, err)
+		files := untar(t, packed)
+		assert.Equal(t, fs.FileMode(0o755), files[config.Config.Entrypoint[0][1:]].mode)
+		assert.True(t, x509.NewCertPool().AppendCertsFromPEM(files["etc/ssl/certs/ca-certificates.crt"].data))
+		assert.NotContains(t, files, "fake-imap")
+	}
 }
 
 func TestAFailureLeavesDistAsItWas(t *testing.T) {

@@ -16,7 +16,6 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"mcp-mail/internal/failure"
-	"mcp-mail/internal/version"
 )
 
 // mcp-go's own stdio loop has a few workers, which calls that wait for one account
@@ -24,7 +23,6 @@ import (
 
 const (
 	maxRequestBytes = 16 << 20
-	progressEvery   = time.Second
 	// Once stdin closes, running calls get finishGrace to end and abortGrace to stop.
 	// With LOGOUT, that is under a second.
 	finishGrace = 500 * time.Millisecond
@@ -47,7 +45,7 @@ type session struct {
 // Serve speaks MCP until in ends or ctx does, and then logs out of every account.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer, options ...server.ServerOption) error {
 	defer s.Close()
-	c := s.newSession(out, options)
+	c := &session{out: out, log: s.log, protocol: s.Protocol(options...)}
 	calls, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	defer c.finish(abort)
@@ -63,21 +61,6 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer, options
 			return nil
 		}
 	}
-}
-
-func (s *Server) newSession(out io.Writer, options []server.ServerOption) *session {
-	options = append(options, server.WithInstructions(instructions), server.WithToolCapabilities(false))
-	c := &session{out: out, log: s.log, protocol: server.NewMCPServer("mcp-mail", version.String(), options...)}
-	for _, t := range s.tools {
-		c.protocol.AddTool(t.Tool, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
-				stop := c.reportProgress(meta.ProgressToken)
-				defer stop()
-			}
-			return s.Call(ctx, t.Name, request.Params.RawArguments), nil
-		})
-	}
-	return c
 }
 
 // finish gives the running requests a moment to end, and then aborts them.
@@ -135,32 +118,40 @@ func (c *session) dispatch(ctx context.Context, line []byte) {
 		return
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	var notices notices
-	if head.Method == string(mcp.MethodSubscriptionsListen) {
-		notices = make(chan mcp.JSONRPCNotification, 1)
-		ctx = c.protocol.WithContext(ctx, notices)
-	}
 	c.cancels.Store(string(head.ID), cancel)
 	c.requests.Go(func() {
 		defer cancel(nil)
-		response := c.handle(ctx, line, head.ID)
+		notices, flush := c.forwardNotices()
+		response := c.handle(c.protocol.WithContext(ctx, notices), line, head.ID)
 		c.cancels.Delete(string(head.ID))
-		if len(notices) > 0 {
-			c.send(<-notices)
-		}
+		flush()
 		if response != nil && !errors.Is(context.Cause(ctx), errCancelledByClient) {
 			c.send(response)
 		}
 	})
 }
 
-// notices is the session that mcp-go needs to acknowledge a subscription. Nothing here ever changes, so the
-// subscription ends at once.
+// forwardNotices sends what a request has to say before its response, until flush returns.
+func (c *session) forwardNotices() (_ notices, flush func()) {
+	pending := make(notices, 1)
+	var forwarding sync.WaitGroup
+	forwarding.Go(func() {
+		for notice := range pending {
+			c.send(notice)
+		}
+	})
+	return pending, func() {
+		close(pending)
+		forwarding.Wait()
+	}
+}
+
+// notices is the session through which mcp-go reports one request's progress, or acknowledges a subscription.
 type notices chan mcp.JSONRPCNotification
 
 func (notices) Initialize()                                           {}
 func (notices) Initialized() bool                                     { return true }
-func (notices) SessionID() string                                     { return "stdio" }
+func (notices) SessionID() string                                     { return "" }
 func (n notices) NotificationChannel() chan<- mcp.JSONRPCNotification { return n }
 
 // handle keeps a panic outside a tool, such as in the protocol's library, to its own request.
@@ -180,31 +171,4 @@ func (c *session) send(message any) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	_ = json.NewEncoder(c.out).Encode(message) // a client that has gone also closes stdin
-}
-
-// reportProgress tells the client that a call is alive. Nothing is sent once stop has returned.
-func (c *session) reportProgress(token mcp.ProgressToken) (stop func()) {
-	type progress struct {
-		Token    mcp.ProgressToken `json:"progressToken"`
-		Progress int               `json:"progress"`
-		Message  string            `json:"message"`
-	}
-	type notification struct {
-		JSONRPC string   `json:"jsonrpc"`
-		Method  string   `json:"method"`
-		Params  progress `json:"params"`
-	}
-	done := make(chan struct{})
-	go func() {
-		for seconds := 1; ; seconds++ {
-			select {
-			case <-time.After(progressEvery):
-				report := progress{token, seconds, fmt.Sprintf("Reading the mailbox, %d s", seconds)}
-				c.send(notification{mcp.JSONRPC_VERSION, "notifications/progress", report})
-			case <-done:
-				return
-			}
-		}
-	}()
-	return func() { done <- struct{}{} }
 }
