@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -38,17 +37,12 @@ func main() {
 		kong.Bind(&grammar.Flags), kong.Vars{"clients": strings.Join(setup.Clients, ", ")}))
 }
 
-// softMemoryLimit has garbage collected before a run of large attachments takes the process past 100 MiB.
-const softMemoryLimit = 64 << 20
-
 func newServer(cfg config.Config, log *slog.Logger) (*tools.Server, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
-	}
+	cli.LimitGarbage()
 	return tools.New(cfg, extract.New(self), imapread.Options{Log: log}), nil
 }
 

@@ -31,12 +31,13 @@ type Account struct {
 
 	link, username string
 
-	lock     chan struct{}
-	slots    Slots
-	listing  Listing // the latest; it has no folders before the first LIST
-	own      ownAddresses
-	verdicts verdictSample // nil until it has been looked for
-	mails    *cache.Cache[Ref, *content]
+	lock         chan struct{}
+	slots        Slots
+	holdingFiles chan struct{}
+	listing      Listing // the latest; it has no folders before the first LIST
+	own          ownAddresses
+	verdicts     verdictSample // nil until it has been looked for
+	mails        *cache.Cache[Ref, *content]
 }
 
 // New returns an account. It opens no connection.
@@ -51,6 +52,7 @@ func New(configured config.Account, settings config.Settings, slots Slots, optio
 		username:        configured.Credential.Username,
 		slots:           slots,
 		lock:            make(chan struct{}, 1),
+		holdingFiles:    make(chan struct{}, maxHoldingFiles),
 		listing:         Listing{allowList: configured.Folders},
 		own:             newOwnAddresses(configured),
 		mails:           cache.New[Ref](mailCacheLimits, func(c *content) int { return c.bytes }),

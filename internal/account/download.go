@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -45,7 +46,8 @@ type Download struct {
 	Parts     Picker
 	MaxBytes  int // of a described message, if less than max_message_bytes
 	// TakesCut says that the beginning of a part is better than nothing.
-	TakesCut bool
+	TakesCut     bool
+	SkipsContent bool // only the header and the flags are wanted
 }
 
 // ExpectedBytes returns about how much will come.
@@ -91,13 +93,11 @@ func (a *Account) Download(ctx context.Context, wanted []Download) []Mail {
 
 	unfinished := slices.DeleteFunc(slices.Clone(downloads), (*download).isOver)
 	for ; len(unfinished) > 0; unfinished = slices.DeleteFunc(unfinished, (*download).isOver) {
-		requests := make([]imapread.Request, len(unfinished))
+		requests, requestOf := sharedRequests(unfinished)
+		answers := imapread.FetchAll(ctx, a.Reader, requests, imapread.WholeRow)
 		for i, d := range unfinished {
-			requests[i] = d.request()
-		}
-		for i, rows := range imapread.FetchAll(ctx, a.Reader, requests, imapread.WholeRow) {
-			unfinished[i].absorb(rows)
-			unfinished[i].planNext()
+			d.absorb(answers[requestOf[i]])
+			d.planNext()
 		}
 	}
 
@@ -107,6 +107,28 @@ func (a *Account) Download(ctx context.Context, wanted []Download) []Mail {
 		mails[i] = d.outcome()
 	}
 	return mails
+}
+
+// fewDownloads get a command each. They fit into one round trip anyway, and then come in the order of their urgency.
+const fewDownloads = 32
+
+// sharedRequests asks with one command for the messages of a folder that need the same. It returns too the index of
+// each download's request.
+func sharedRequests(downloads []*download) (requests []imapread.Request, requestOf []int) {
+	indexes := map[string]int{}
+	for _, d := range downloads {
+		own := d.request()
+		key := fmt.Sprintf("%q %d %v", d.Ref.Folder, own.UIDValidity, own.Items)
+		index, isShared := indexes[key]
+		if isShared && len(downloads) > fewDownloads {
+			requests[index].UIDs = append(requests[index].UIDs, d.Ref.UID)
+		} else {
+			index, indexes[key] = len(requests), len(requests)
+			requests = append(requests, own)
+		}
+		requestOf = append(requestOf, index)
+	}
+	return requests, requestOf
 }
 
 // CheckExists fails if a message is no longer where it was.
@@ -143,7 +165,10 @@ type download struct {
 
 func newDownload(want Download, cached *content, allowance, beginning int) *download {
 	d := &download{Download: want, content: cached, allowance: allowance, beginning: beginning}
-	if cached == nil && allowance >= minAllowance { // under a small limit, nothing is spent on a guess
+	if want.SkipsContent {
+		d.content = &content{root: &message.Part{}, source: fromWhole}
+	}
+	if d.content == nil && allowance >= minAllowance { // under a small limit, nothing is spent on a guess
 		d.asked = []imapread.Section{{Limit: beginning}}
 	}
 	return d

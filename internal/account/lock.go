@@ -52,3 +52,15 @@ func Take(ctx context.Context, places chan<- struct{}) error {
 	}
 	return errWaitedTooLong
 }
+
+// maxHoldingFiles lets two calls convert while a third downloads.
+const maxHoldingFiles = 3
+
+// HoldFiles waits until a call may have attachments in memory, so that the calls that queue for the converter hold
+// none. The caller must not have the account's lock, which those before it may need.
+func (a *Account) HoldFiles(ctx context.Context) (release func(), err error) {
+	if err := Take(ctx, a.holdingFiles); err != nil {
+		return nil, err
+	}
+	return func() { <-a.holdingFiles }, nil
+}

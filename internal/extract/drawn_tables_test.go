@@ -27,7 +27,7 @@ func TestEachValueStandsUnderItsHeading(t *testing.T) {
 		tables, requests = append(tables, table), append(requests, Request{File: pdfOf(table.pages...)})
 	}
 	inCells := 0
-	for seed, outcome := range realConverter().ConvertAll(t.Context(), requests) {
+	for seed, outcome := range realConverter(t).ConvertAll(t.Context(), requests) {
 		require.NoError(t, outcome.Err)
 		assert.NoError(t, tables[seed].check(outcome.Markdown), "seed %d:\n%s", seed, outcome.Markdown)
 		if !strings.Contains(outcome.Markdown, "```") {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"mcp-mail/internal/cache"
@@ -75,6 +76,18 @@ type Converter struct {
 	warnOfCodeDir sync.Once
 	running       chan struct{}
 	recent        *cache.Cache[cacheKey, Result]
+
+	mu       sync.Mutex
+	pending  map[cacheKey]*pending
+	kept     []*child
+	isClosed bool
+}
+
+// pending is a conversion that others may wait for.
+type pending struct {
+	done     chan struct{}
+	outcome  Outcome
+	isShared bool // it was not cut short by its own caller
 }
 
 type cacheKey struct {
@@ -82,7 +95,7 @@ type cacheKey struct {
 	labels [sha256.Size]byte
 }
 
-// New returns a converter that runs program. It starts nothing.
+// New returns a converter that runs program. It starts nothing, and Close ends what it has kept.
 func New(program string) *Converter {
 	limits := cache.Limits{Lifetime: cacheTime, Entries: cacheEntries, Cost: cacheBytes}
 	converter := &Converter{
@@ -90,6 +103,7 @@ func New(program string) *Converter {
 		TimeLimit: timeLimit,
 		Log:       slog.New(slog.DiscardHandler),
 		running:   make(chan struct{}, maxChildren),
+		pending:   map[cacheKey]*pending{},
 		recent:    cache.New[cacheKey](limits, Result.size),
 	}
 	if dir, err := os.UserCacheDir(); err == nil {
@@ -111,24 +125,66 @@ func (c *Converter) Convert(ctx context.Context, request Request) (Result, error
 	return outcome.Result, outcome.Err
 }
 
-// ConvertAll converts files one after another in the same child. If one of them ends it, the next gets a new one.
+// ConvertAll converts files in their order. Other calls' files get their turns in between.
 func (c *Converter) ConvertAll(ctx context.Context, requests []Request) []Outcome {
-	worker := &worker{converter: c}
-	defer worker.stop()
 	outcomes := make([]Outcome, len(requests))
-	for i, request := range requests {
-		key := keyOf(request)
-		result, isKnown := c.recent.Get(key)
-		var err error
-		if !isKnown {
-			result, err = worker.convert(ctx, request)
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(requests); i = int(next.Add(1)) - 1 {
+			outcomes[i] = c.convertOnce(ctx, requests[i])
 		}
-		if !isKnown && err == nil {
-			c.recent.Put(key, result)
-		}
-		outcomes[i] = Outcome{result, err}
 	}
+	var helping sync.WaitGroup
+	if len(requests) >= manyFiles {
+		helping.Go(work)
+	}
+	work()
+	helping.Wait()
 	return outcomes
+}
+
+// convertOnce takes the outcome of the same request from memory, or from a call that is already at it.
+func (c *Converter) convertOnce(ctx context.Context, request Request) Outcome {
+	key := keyOf(request)
+	for {
+		c.mu.Lock()
+		result, isKnown := c.recent.Get(key)
+		conversion, isBegun := c.pending[key]
+		if !isKnown && !isBegun {
+			conversion = &pending{done: make(chan struct{})}
+			c.pending[key] = conversion
+		}
+		c.mu.Unlock()
+		switch {
+		case isKnown:
+			return Outcome{Result: result}
+		case !isBegun:
+			return c.carryOut(ctx, request, key, conversion)
+		}
+		select {
+		case <-ctx.Done():
+			return Outcome{Err: failure.From(ctx.Err())}
+		case <-conversion.done:
+		}
+		if conversion.isShared {
+			return conversion.outcome
+		}
+	}
+}
+
+func (c *Converter) carryOut(ctx context.Context, request Request, key cacheKey, conversion *pending) Outcome {
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.pending, key)
+		close(conversion.done)
+	}()
+	conversion.outcome = c.inChild(ctx, request)
+	conversion.isShared = ctx.Err() == nil
+	if conversion.outcome.Err == nil {
+		c.recent.Put(key, conversion.outcome.Result)
+	}
+	return conversion.outcome
 }
 
 func keyOf(request Request) cacheKey {

@@ -89,12 +89,12 @@ func TestRefusals(t *testing.T) {
 		"huge image": {attachment(t, "huge.png"), failure.TooLarge, "100 megapixels"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := realConverter().Convert(t.Context(), Request{File: c.file})
+			_, err := realConverter(t).Convert(t.Context(), Request{File: c.file})
 			requireFailure(t, err, c.code, c.words)
 			assert.NotContains(t, err.Error(), "sender")
 		})
 	}
-	_, err := realConverter().Convert(t.Context(),
+	_, err := realConverter(t).Convert(t.Context(),
 		Request{File: format.File{Data: []byte("text")}, Options: format.Options{Page: 1}})
 	requireFailure(t, err, failure.InvalidArgument, "only to a PDF")
 }

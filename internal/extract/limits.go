@@ -14,6 +14,11 @@ const (
 	orphanLimit = startLimit + 2*timeLimit + time.Second
 	maxMemory   = 768 << 20
 
+	keptIdle         = time.Minute
+	keptIdleUncached = 10 * time.Minute // where the next child would have to compile the PDF engine again
+	maxKeptMemory    = 400 << 20        // of which the PDF engine reserves 200, but hardly touches them
+	manyFiles        = 16               // are worth a second child
+
 	maxReplyBytes = 4 * format.MaxMarkdown
 	cacheBytes    = 16 << 20
 	cacheEntries  = 32

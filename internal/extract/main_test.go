@@ -47,12 +47,12 @@ func TestMain(m *testing.M) {
 func standIn() {
 	stdin := bufio.NewReader(os.Stdin)
 	name := fmt.Sprint(os.Getpid(), time.Now().UnixNano()) // differs for each child
-	for {
+	for count := 1; ; count++ {
 		question, err := receive(stdin)
 		if err != nil {
 			log.Fatal(err)
 		}
-		answerAsStandIn(question, name)
+		answerAsStandIn(question, fmt.Sprint(name, "#", count))
 	}
 }
 
@@ -77,8 +77,9 @@ func answerAsStandIn(question order, text string) {
 }
 
 // realConverter shares one code cache among the tests, which starts out cold.
-func realConverter() *Converter {
+func realConverter(t testing.TB) *Converter {
 	converter := New(childProgram)
+	t.Cleanup(converter.Close)
 	converter.CodeDir = filepath.Join(filepath.Dir(childProgram), "code")
 	return converter
 }
@@ -124,7 +125,7 @@ func read(t *testing.T, file format.File) format.Document {
 
 func readInChild(t *testing.T, file format.File) Result {
 	t.Helper()
-	result, err := realConverter().Convert(t.Context(), Request{File: file})
+	result, err := realConverter(t).Convert(t.Context(), Request{File: file})
 	require.NoError(t, err)
 	return result
 }

@@ -50,7 +50,7 @@ func TestGlyphsThatPDFiumMisreads(t *testing.T) {
 		"trailer", "9 0 obj<</Length 98>>stream\n"+letters+"\nendstream endobj\ntrailer",
 	).Replace(string(file.Data)))
 	for _, options := range []format.Options{{}, {ForSearch: true}} {
-		document, err := realConverter().Convert(t.Context(), Request{File: file, Options: options})
+		document, err := realConverter(t).Convert(t.Context(), Request{File: file, Options: options})
 		require.NoError(t, err)
 		assert.Contains(t, document.Markdown, "effort, na\uFFFDon")
 	}

@@ -52,7 +52,7 @@ func TestPDFText(t *testing.T) {
 
 func TestPDFPage(t *testing.T) {
 	file := attachment(t, "report.pdf")
-	document, err := realConverter().Convert(t.Context(), Request{File: file, Options: format.Options{Page: 3}})
+	document, err := realConverter(t).Convert(t.Context(), Request{File: file, Options: format.Options{Page: 3}})
 	require.NoError(t, err)
 	assert.Equal(t, 1, strings.Count(document.Markdown, "## Page"))
 	assert.Contains(t, document.Markdown, "End of part 3.")
@@ -62,7 +62,7 @@ func TestPDFPage(t *testing.T) {
 	assertColour(t, color.White, page.At(5, 5))
 
 	for _, number := range []int{-1, 11} {
-		_, err := realConverter().Convert(t.Context(), Request{File: file, Options: format.Options{Page: number}})
+		_, err := realConverter(t).Convert(t.Context(), Request{File: file, Options: format.Options{Page: number}})
 		requireFailure(t, err, failure.InvalidArgument, "`page`")
 	}
 }
@@ -105,26 +105,26 @@ func TestPDFThatIsOddButReadable(t *testing.T) {
 }
 
 func TestPDFRefusals(t *testing.T) {
-	_, err := realConverter().Convert(t.Context(), Request{File: attachment(t, "locked.pdf")})
+	_, err := realConverter(t).Convert(t.Context(), Request{File: attachment(t, "locked.pdf")})
 	requireFailure(t, err, failure.Unsupported, "password-protected")
-	_, err = realConverter().Convert(t.Context(), Request{File: attachment(t, "cut.pdf")})
+	_, err = realConverter(t).Convert(t.Context(), Request{File: attachment(t, "cut.pdf")})
 	requireFailure(t, err, failure.Unsupported, "damaged")
-	_, err = realConverter().Convert(t.Context(), Request{File: drawnPDF(t, "3 0 R", make([]byte, format.MaxInflated+1))})
+	_, err = realConverter(t).Convert(t.Context(), Request{File: drawnPDF(t, "3 0 R", make([]byte, format.MaxInflated+1))})
 	requireFailure(t, err, failure.TooLarge, "200 MiB")
 }
 
 func TestCodeCacheIsPrivateAndMayBeDamaged(t *testing.T) {
 	file := attachment(t, "form.pdf")
 	want := readInChild(t, file)
-	info, err := os.Stat(realConverter().CodeDir)
+	info, err := os.Stat(realConverter(t).CodeDir)
 	require.NoError(t, err)
 	if runtime.GOOS != "windows" {
 		assert.Equal(t, os.FileMode(0o700), info.Mode().Perm())
 	}
 
-	converter := New(childProgram)
+	converter := realConverter(t)
 	converter.CodeDir = filepath.Join(t.TempDir(), "code")
-	require.NoError(t, os.CopyFS(converter.CodeDir, os.DirFS(realConverter().CodeDir)))
+	require.NoError(t, os.CopyFS(converter.CodeDir, os.DirFS(realConverter(t).CodeDir)))
 	code, err := filepath.Glob(filepath.Join(converter.CodeDir, "*", "*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, code)
@@ -161,7 +161,7 @@ func TestPDFKeepsItsLinks(t *testing.T) {
 
 func TestACodeCacheThatCannotBeWrittenIsLoggedOnce(t *testing.T) {
 	var logged bytes.Buffer
-	converter := New(childProgram)
+	converter := realConverter(t)
 	converter.CodeDir = filepath.Join(childProgram, "below-a-file")
 	converter.Log = slog.New(slog.NewTextHandler(&logged, nil))
 	requests := []Request{{File: attachment(t, "form.pdf")}, {File: attachment(t, "report.pdf")}}

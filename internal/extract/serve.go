@@ -18,10 +18,10 @@ import (
 // Serve is the child's main: it reads files and writes their outcomes until stdin ends. It ends the process when
 // that passes its memory limit, or takes longer over one file than its parent would wait.
 func Serve(stdin io.Reader, stdout io.Writer) error {
-	go watch()
+	debug.SetMemoryLimit(maxMemory * 3 / 4) // collect garbage before it counts
 	orphaned := time.AfterFunc(orphanLimit, func() { os.Exit(1) })
 	requests := bufio.NewReader(stdin) // or gob would read ahead into a buffer of its own
-	c := child{stdout: stdout}
+	c := service{stdout: stdout}
 	for {
 		next, err := receive(requests)
 		if errors.Is(err, io.EOF) {
@@ -31,9 +31,12 @@ func Serve(stdin io.Reader, stdout io.Writer) error {
 			return err
 		}
 		orphaned.Reset(orphanLimit)
+		stopWatching := watchMemory()
 		if err := c.answer(next); err != nil {
 			return err
 		}
+		stopWatching()
+		orphaned.Stop()
 	}
 }
 
@@ -46,14 +49,14 @@ func receive(requests *bufio.Reader) (next order, err error) {
 	return next, err
 }
 
-// child is what lasts from one file to the next.
-type child struct {
+// service is what lasts from one file to the next.
+type service struct {
 	stdout  io.Writer
 	codeDir string
 	engine  *pdf.Engine // nil until the first PDF
 }
 
-func (c *child) answer(next order) error {
+func (c *service) answer(next order) error {
 	c.codeDir = next.CodeDir
 	c.signal(signalWorking)
 	work := conversion{Request: next.Request, readPDF: c.readPDF}
@@ -62,15 +65,16 @@ func (c *child) answer(next order) error {
 	if err != nil {
 		answer.Result, answer.Failure = Result{}, failure.From(err)
 	}
+	answer.Memory = memoryInUse()
 	c.signal(signalReply)
 	return gob.NewEncoder(c.stdout).Encode(answer)
 }
 
-func (c *child) signal(signal byte) {
+func (c *service) signal(signal byte) {
 	_, _ = c.stdout.Write([]byte{signal}) // a parent that has gone fails the reply too
 }
 
-func (c *child) readPDF(file format.File, out *format.Output) error {
+func (c *service) readPDF(file format.File, out *format.Output) error {
 	if c.engine == nil {
 		c.signal(signalCompiling)
 		engine, err := pdf.Start(c.codeDir)
@@ -83,15 +87,28 @@ func (c *child) readPDF(file format.File, out *format.Output) error {
 	return c.engine.Read(file, out)
 }
 
-// watch enforces the memory limit in the same way on every system: macOS ignores
-// the resource limits for memory, and Windows has none. All of a conversion's
-// memory, the PDF engine's included, comes from the Go runtime.
-func watch() {
-	debug.SetMemoryLimit(maxMemory * 3 / 4) // collect garbage before it counts
-	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	for range time.Tick(5 * time.Millisecond) {
-		if metrics.Read(memory); memory[0].Value.Uint64()-memory[1].Value.Uint64() > maxMemory {
-			os.Exit(exitOutOfMemory)
+// watchMemory enforces the memory limit in the same way on every system: macOS ignores the resource limits for memory,
+// and Windows has none.
+func watchMemory() (stop func()) {
+	done := make(chan struct{})
+	go func() {
+		for ticks := time.Tick(5 * time.Millisecond); ; {
+			select {
+			case <-done:
+				return
+			case <-ticks:
+			}
+			if memoryInUse() > maxMemory {
+				os.Exit(exitOutOfMemory)
+			}
 		}
-	}
+	}()
+	return func() { close(done) }
+}
+
+// memoryInUse covers the PDF engine's, which comes from the Go runtime too.
+func memoryInUse() int {
+	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(memory)
+	return int(memory[0].Value.Uint64() - memory[1].Value.Uint64())
 }

@@ -42,7 +42,7 @@ func FuzzPDF(f *testing.F) {
 	f.Add(attachment(f, "invoice.pdf").Data)
 	f.Add(attachment(f, "form.pdf").Data)
 	f.Add(pdfOf("BT /F 9 Tf 30 700 Td (Item) Tj 90 0 Td (Sum) Tj -90 -12 Td (Tea) Tj 90 0 Td (1.50) Tj ET").Data)
-	converter := realConverter()
+	converter := realConverter(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, err := converter.Convert(t.Context(), Request{File: format.File{Name: "a.pdf", Data: data}})
 		if err != nil {

@@ -53,6 +53,11 @@ func (r readerFirst) Write(p []byte) (int, error) {
 	return n, err
 }
 
+// idleFor goes by the wall clock too, since the monotonic one stands still while the machine sleeps.
+func (c *connection) idleFor() time.Duration {
+	return max(time.Since(c.lastUsed), time.Since(c.lastUsed.Round(0)))
+}
+
 // closeWhenDone closes the socket as soon as ctx ends, until stop is called.
 func (c *connection) closeWhenDone(ctx context.Context) (stop func() bool) {
 	return context.AfterFunc(ctx, func() { _ = c.wire.Abort(ctx.Err()) })

@@ -21,6 +21,9 @@ func TestRemedies(t *testing.T) {
 			[]setback{probeTooSlow, wasLostOnTheWay}, []remedy{repeat, repeatSingly},
 		},
 		"a sleeping laptop": {[]setback{wasStale, wasLostOnTheWay}, []remedy{repeat, giveUpFirstJob}},
+		"a dead socket, or a folder that stalls": {
+			[]setback{mayBeStale, fellSilent}, []remedy{repeatWarily, giveUpFirstJob},
+		},
 		"a bad network": {
 			[]setback{wasLostOnTheWay, wasLostOnTheWay, wasLostOnTheWay},
 			[]remedy{repeatSingly, giveUpFirstJob, giveUpAll},

@@ -34,6 +34,7 @@ const (
 	guardRefused                   // our own guard stopped a command
 	probeTooSlow                   // the server fell silent over a probe
 	wasStale                       // a kept connection was most likely dead before it was used
+	mayBeStale                     // a kept connection sent nothing at all, but so would a folder that stalls
 	hungUp                         // a server that was answering said BYE
 	hungUpAgain                    // it did so at the same command, sent alone
 	fellSilent                     // it sent nothing for request_timeout_seconds
@@ -49,6 +50,7 @@ const (
 	pauseAndReconnect        // wait a moment, and repeat on a new connection
 	repeat                   // on a new connection, if the old one has ended
 	repeatSingly             // one command at a time, which shows where the trouble is
+	repeatWarily             // as repeatSingly, and the first reply gets little time
 	giveUpFirstJob           // it is the likely cause; the others get their turn, one command at a time
 	blameCommand             // as giveUpFirstJob, and the job learns which command it was
 )
@@ -92,6 +94,8 @@ func decide(what setback, used spent) (remedy, spent) {
 		return giveUpFirstJob, used
 	case what == wasStale:
 		return repeat, used
+	case what == mayBeStale:
+		return repeatWarily, used
 	}
 	return repeatSingly, used
 }
@@ -102,10 +106,12 @@ type attempt struct {
 	depth   int
 	suspect *command // where the server last hung up
 	used    spent
+	isWary  bool // see repeatWarily
 
-	connErr   error // why the connection ended, or why none could be made
-	connected bool
-	foundDead bool // it was a kept one, and nothing came over it
+	connErr    error // why the connection ended, or why none could be made
+	connected  bool
+	wasHurried bool
+	foundDead  bool // it was a kept one, and nothing came over it
 }
 
 // run carries out jobs, and leaves in each what became of it.
@@ -150,8 +156,9 @@ func (r *Reader) send(ctx context.Context, a *attempt) {
 		return
 	}
 	r.active = c
-	isHurried := isKept && time.Since(c.lastUsed) > longIdle
-	if isHurried {
+	a.wasHurried = a.isWary || isKept && c.idleFor() > longIdle
+	a.isWary = false
+	if a.wasHurried {
 		c.wire.Hurry(wakeUpTimeout)
 	}
 	c.run(ctx, a.jobs, a.depth)
@@ -167,7 +174,7 @@ func (r *Reader) send(ctx context.Context, a *attempt) {
 	r.options.Log.Debug("the connection ended", "cause", a.connErr)
 	first := a.jobs[0]
 	heardNothing := !first.examine.isAnswered() && !slices.ContainsFunc(first.commands, (*command).isAnswered)
-	a.foundDead = isKept && heardNothing && (isHurried || !errors.Is(a.connErr, wire.ErrSilent))
+	a.foundDead = isKept && heardNothing
 }
 
 // unfinished returns the jobs that have to be sent again. An optional command is not worth a second connection.
@@ -211,6 +218,8 @@ func (r *Reader) diagnose(ctx context.Context, a attempt, wasAnswering bool) (se
 		return hungUpAgain, a.connErr
 	case isHangUp:
 		return hungUp, a.connErr
+	case a.foundDead && !a.wasHurried && errors.Is(a.connErr, wire.ErrSilent):
+		return mayBeStale, a.connErr
 	case a.foundDead:
 		return wasStale, a.connErr
 	case errors.Is(a.connErr, wire.ErrSilent):
@@ -238,8 +247,8 @@ func (a *attempt) apply(next remedy, cause error) {
 	case giveUpAll:
 		failAll(a.jobs, cause)
 		a.jobs = nil
-	case repeatSingly:
-		a.depth, a.suspect = 1, first.firstLost()
+	case repeatSingly, repeatWarily:
+		a.depth, a.suspect, a.isWary = 1, first.firstLost(), next == repeatWarily
 	case blameCommand:
 		first.culprit = a.suspect
 		fallthrough

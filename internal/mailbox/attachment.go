@@ -50,6 +50,15 @@ func newFileCache(settings config.Settings) *cache.Cache[fileID, File] {
 	return cache.New[fileID](limits, func(file File) int { return len(file.Data) })
 }
 
+// HoldFiles goes before Attachment and WholeMessage. release follows once the file has been dealt with.
+func (s *Service) HoldFiles(ctx context.Context, accountName string) (release func(), err error) {
+	a, err := s.account(accountName)
+	if err != nil {
+		return nil, err
+	}
+	return a.HoldFiles(ctx)
+}
+
 // Attachment downloads one attachment. maxBytes, if above 0, bounds its decoded size.
 func (s *Service) Attachment(
 	ctx context.Context, accountName string, ref account.Ref, index, maxBytes int,

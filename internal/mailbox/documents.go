@@ -38,7 +38,7 @@ func (how Reading) parts(documentBytes int) account.Picker {
 	}
 }
 
-// readDocuments converts the documents of all mails in one child process, if they were asked for.
+// readDocuments converts the documents of all mails, if they were asked for.
 func (s *Service) readDocuments(
 	ctx context.Context, mails []account.Mail, views []view.Mail, how Reading,
 ) []map[int]Document {

@@ -31,6 +31,7 @@ type Service struct {
 	questions  *cache.Cache[string, *question] // by their ids
 	firstAsked *cache.Cache[string, string]    // the id of the latest first page, by its question's text
 	files      *cache.Cache[fileID, File]
+	longTexts  *cache.Cache[textID, longText]
 }
 
 // served is an account, and what this process has learnt of it.
@@ -43,7 +44,7 @@ type served struct {
 // New returns a service. It opens no connection.
 func New(cfg config.Config, converter snapshot.Converter, options imapread.Options) *Service {
 	s := &Service{converter: converter, questions: newQuestions(), firstAsked: newFirstAsked()}
-	s.files = newFileCache(cfg.Settings)
+	s.files, s.longTexts = newFileCache(cfg.Settings), newLongTexts()
 	slots := make(account.Slots, maxOperations)
 	for _, configured := range cfg.Accounts {
 		a := account.New(configured, cfg.Settings, slots, options)

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcp-mail/internal/account"
 	"mcp-mail/internal/config"
@@ -47,12 +48,22 @@ type Content struct {
 	Whole string
 	// Documents are by the attachments' indexes, if they were asked for.
 	Documents map[int]Document
+	// WithShortLinks returns the Markdown as a brief result has it, and how many links were cut. It works once.
+	WithShortLinks func() (string, int)
+}
+
+func newContent(text *view.Text, markdown string, quotesRemoved bool) Content {
+	content := Content{Text: *text, QuotesRemoved: quotesRemoved}
+	content.Markdown = markdown
+	content.WithShortLinks = sync.OnceValues(func() (string, int) { return view.WithShortLinks(markdown) })
+	return content
 }
 
 // Reading says how messages are read.
 type Reading struct {
 	StripQuotes, AllHeaders bool
 	OnlyWarnings            bool // a verdict that is no warning will not be shown
+	IsLaterPage             bool // of one message, whose text may have been kept
 	Attachments             bool // read the documents too
 	Version                 message.Version
 	Charset                 string // overrides the message's own labels
@@ -107,6 +118,13 @@ func (s *Service) Messages(ctx context.Context, wanted []Wanted, how Reading) ([
 func (s *Service) messagesIn(
 	ctx context.Context, accountName string, refs []account.Ref, how Reading,
 ) ([]Message, error) {
+	if how.Attachments {
+		release, err := s.HoldFiles(ctx, accountName)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
 	a, unlock, err := s.lockNamed(ctx, accountName)
 	if err != nil {
 		return nil, err
@@ -134,6 +152,10 @@ func (s *Service) messagesIn(
 			})
 		}
 	}
+	var kept longText
+	if how.IsLaterPage && !how.Attachments && len(downloads) == 1 {
+		kept, downloads[0].SkipsContent = s.longTexts.Get(textIDOf(a, downloads[0].Ref, how))
+	}
 	mails := a.Download(ctx, downloads)
 	verdicts, verdictsErr := providersVerdicts(ctx, a, downloads, mails, how)
 	linkForm := a.LinkForm()
@@ -143,19 +165,24 @@ func (s *Service) messagesIn(
 	}
 
 	views := snapshot.Render(ctx, s.converter, mails, snapshot.Rendering{
-		Guard: a.Guard(), Version: how.Version, Charset: how.Charset,
+		Guard: a.Guard(), Version: how.Version, Charset: how.Charset, Text: kept.rendered,
 	})
 	documents := s.readDocuments(ctx, mails, views, how)
 	for i, m := range messages {
-		if m.Err == nil {
-			read := indexOf(downloads, m.Ref)
-			messages[i] = m.with(views[read], documents[read], mails[read].Err, how)
-			messages[i].Verdict, messages[i].Warnings = verdicts[read], views[read].Warnings(verdicts[read])
-			messages[i].Link = linkTo(views[read], linkForm)
+		if m.Err != nil {
+			continue
 		}
-		if content := messages[i].Content; content != nil && verdictsErr != nil {
-			content.Notes = append(content.Notes, uncheckedNote)
+		read := indexOf(downloads, m.Ref)
+		if m.Err = mails[read].Err; m.Err == nil {
+			m.Mail, m.Link = views[read], linkTo(views[read], linkForm)
+			m.Verdict, m.Warnings = verdicts[read], m.Mail.Warnings(verdicts[read])
+			m.Content = s.contentOf(textIDOf(a, m.Ref, how), m.Mail, kept)
+			m.Content.Documents = documents[read]
 		}
+		if m.Err == nil && verdictsErr != nil {
+			m.Content.Notes = append(slices.Clip(m.Content.Notes), uncheckedNote)
+		}
+		messages[i] = m
 	}
 	return messages, nil
 }
@@ -196,17 +223,19 @@ func indexOf(downloads []account.Download, ref account.Ref) int {
 	return slices.IndexFunc(downloads, func(d account.Download) bool { return d.Ref == ref })
 }
 
-// with returns the message with what has been read of it, or with the reason why nothing has.
-func (m Message) with(mail view.Mail, documents map[int]Document, err error, how Reading) Message {
-	if err != nil {
-		m.Err = err
-		return m
+// contentOf returns a mail's text as it is shown, and keeps a long one for its next page.
+func (s *Service) contentOf(id textID, mail view.Mail, kept longText) *Content {
+	if kept.rendered == nil {
+		text, wasStripped := mail.Text.Markdown, false
+		if id.how.StripQuotes {
+			text, wasStripped = mail.OwnText()
+		}
+		kept = longText{mail.Text, newContent(mail.Text, text, wasStripped)}
 	}
-	m.Mail, m.Content = mail, &Content{Text: *mail.Text, Documents: documents}
-	if how.StripQuotes {
-		m.Content.Markdown, m.Content.QuotesRemoved = mail.OwnText()
+	if len(mail.Text.Markdown) >= shortestKept {
+		s.longTexts.Put(id, kept)
 	}
-	return m
+	return &kept.shown
 }
 
 // folderMemo resolves each name once, since a role or a wrong name costs a round trip.

@@ -123,11 +123,11 @@ func addNewTexts(members []Member) {
 	answered := thread.Answered(links)
 	history := markdown.NewHistory()
 	for i, m := range members {
-		content := &Content{Text: *m.Text}
-		content.Markdown, content.QuotesRemoved = history.Next(m.Text.Markdown, answered[i])
+		text, wasStripped := history.Next(m.Text.Markdown, answered[i])
+		content := newContent(m.Text, text, wasStripped)
 		if alone, _ := m.OwnText(); alone != content.Markdown {
 			content.Whole = m.Text.Markdown
 		}
-		members[i].Content = content
+		members[i].Content = &content
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -94,6 +95,29 @@ func TestCallsForAStalledAccountHoldUpNoOther(t *testing.T) {
 			assert.Contains(t, <-answered, "INBOX")
 		}
 		assert.Equal(t, 2, w.hosts[0].Traffic().Connections, "cancelling closed the socket")
+	})
+}
+
+func TestALaterPageDownloadsOnlyTheHeader(t *testing.T) {
+	inWorld(t, Scenario{}, "dovecot", func(t *testing.T, w *world) {
+		host := w.hosts[0]
+		text := strings.Repeat("All work and no play.\n", 2000) + "The end."
+		require.NoError(t, host.Change(fake.Change{Folder: "INBOX", Deliver: "Subject: Long\n\n" + text}))
+		const message = `{"folder": "INBOX", "uid": 20, "uidvalidity": 1001, "body_offset": `
+		w.mustCall(t, "get_message", message+"0}")
+		time.Sleep(time.Minute)
+		require.NoError(t, host.Change(fake.Change{Folder: "INBOX", UID: 20, Flags: []string{`\Flagged`}}))
+
+		before := host.Traffic()
+		page := string(w.mustCall(t, "get_message", message+"40000}").Result)
+		assert.Contains(t, page, "The end.")
+		assert.Contains(t, page, `"flagged":true`)
+		assert.Less(t, host.Traffic().Since(before).Bytes, 1000)
+
+		require.NoError(t, host.Change(fake.Change{Folder: "INBOX", Expunge: 20}))
+		gone, err := w.call(t.Context(), "get_message", []byte(message+"40000}"))
+		require.NoError(t, err)
+		assert.Contains(t, gone.failure, "message_not_found")
 	})
 }
 

@@ -28,8 +28,8 @@ const (
 )
 
 var (
-	hostName    = regexp.MustCompile(`^([a-z0-9][a-z0-9-]{0,62}\.){1,10}[a-z][a-z0-9-]{1,62}$`)
-	userPattern = regexp.MustCompile(`^(` + wholeAddress + `|` + localPart + `|` + domainPart + `|[\w.@+/-]){1,64}$`)
+	hostName    = regexp.MustCompile(`^([a-z0-9][a-z0-9-]*\.)+[a-z][a-z0-9-]+$`)
+	userPattern = regexp.MustCompile(`^(` + wholeAddress + `|` + localPart + `|` + domainPart + `|[\w.@+/-])+$`)
 )
 
 // incomingServer is one of the servers in such a file.
@@ -44,7 +44,7 @@ type incomingServer struct {
 
 // byAutoconfig asks the domain itself, and then Mozilla's database. source is the address that answered.
 func byAutoconfig(ctx context.Context, web http.RoundTripper, domain string) (p provider, source string, ok bool) {
-	if web == nil || !hostName.MatchString(domain) {
+	if web == nil || !isHostName(domain) {
 		return p, "", false
 	}
 	for _, source := range []string{
@@ -98,7 +98,7 @@ func bestServer(servers []incomingServer, domain string) (incomingServer, bool) 
 		for _, s := range servers {
 			s.Host = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(s.Host), domainPart, domain))
 			s.Security, s.User = strings.ToUpper(strings.TrimSpace(s.Security)), strings.TrimSpace(s.User)
-			if s.Type == "imap" && s.Security == security && s.Port != 0 && hostName.MatchString(s.Host) {
+			if s.Type == "imap" && s.Security == security && s.Port != 0 && isHostName(s.Host) {
 				return s, true
 			}
 		}
@@ -116,10 +116,15 @@ func (s incomingServer) provider() provider {
 	if slices.Equal(s.Authentication, []string{"OAuth2"}) {
 		p.advice = "This provider lists only OAuth2. If it refuses your password, use oauth2 or a token command (docs/sign-in.md)."
 	}
-	if userPattern.MatchString(s.User) && strings.Contains(s.User, "%") {
+	if len(s.User) <= maxNameBytes && userPattern.MatchString(s.User) && strings.Contains(s.User, "%") {
 		p.user = s.User
 	} else {
 		p.advice += " The provider does not say how the user name is formed, so check that."
 	}
 	return p
 }
+
+// maxNameBytes is checked apart from the patterns, which would take milliseconds of each start to compile with it.
+const maxNameBytes = 253
+
+func isHostName(name string) bool { return len(name) <= maxNameBytes && hostName.MatchString(name) }

@@ -35,7 +35,11 @@ func (s *Snapshot) loadFiles(ctx context.Context, load Load) {
 
 	wanted := s.downloadsOf(load, fileNeeds, s.filesWithinLimit)
 	wanted = slices.DeleteFunc(wanted, func(d account.Download) bool { return d.Described == nil }) // its row has failed
-	for len(wanted) > 0 && ctx.Err() == nil && s.Lock(ctx) {
+	for len(wanted) > 0 && ctx.Err() == nil {
+		release, isHeld := s.holdFiles(ctx)
+		if !isHeld {
+			break
+		}
 		batch := wanted[:fitting(wanted, min(maxBatchBytes, cmp.Or(s.filePace.size, firstFileBytes)))]
 		wanted = wanted[len(batch):]
 		bytes := 0
@@ -44,7 +48,7 @@ func (s *Snapshot) loadFiles(ctx context.Context, load Load) {
 		}
 
 		began := time.Now()
-		read, errs := s.readFiles(ctx, batch)
+		read, errs := s.readFiles(ctx, batch, release)
 		took, whole := time.Since(began), s.Account.Settings.CallTimeout
 		if ctx.Err() == nil {
 			s.filePace.done(max(bytes, cmp.Or(s.filePace.size, firstFileBytes)/mostGrowth), took, whole)
@@ -61,6 +65,17 @@ func (s *Snapshot) loadFiles(ctx context.Context, load Load) {
 	if len(wanted) > 0 && ctx.Err() != nil {
 		s.AddGap(Incomplete, ID{}, ctx.Err())
 	}
+}
+
+// holdFiles waits for a place among the calls that have files in memory, and then for the account.
+func (s *Snapshot) holdFiles(ctx context.Context) (release func(), isHeld bool) {
+	s.Unlock()
+	release, err := s.Account.HoldFiles(ctx)
+	if err == nil && !s.Lock(ctx) {
+		release()
+		return nil, false
+	}
+	return release, err == nil
 }
 
 func (s *Snapshot) absorbFiles(load Load, id ID, files *view.Files, err error) {
@@ -104,7 +119,8 @@ func FilesWithin(root *message.Part, left int) (parts []*message.Part) {
 }
 
 // readFiles returns for each message its files, or else a failure that may pass.
-func (s *Snapshot) readFiles(ctx context.Context, batch []account.Download) ([]*view.Files, []error) {
+func (s *Snapshot) readFiles(ctx context.Context, batch []account.Download, release func()) ([]*view.Files, []error) {
+	defer release()
 	read, errs := make([]*view.Files, len(batch)), make([]error, len(batch))
 	var requests []extract.Request
 	var owners []int

@@ -171,7 +171,8 @@ func (s *Snapshot) absorbTexts(
 type Rendering struct {
 	Guard   view.Guard
 	Version message.Version
-	Charset string // overrides the mail's own labels
+	Charset string     // overrides the mail's own labels
+	Text    *view.Text // what an earlier call has rendered of the one mail, if that is kept
 }
 
 // Render returns the view of each mail that has been downloaded. One for which time has run out gets an Err.
@@ -195,22 +196,24 @@ func Render(ctx context.Context, converter Converter, mails []account.Mail, how 
 func (how Rendering) view(mail account.Mail, enclosed format.Document) view.Mail {
 	isFresh := how.Guard.IsFresh(mail.Received)
 	if isFresh && how.Charset != "" { // another character set would garble a secret past finding, but not past reading
-		asLabelled := Rendering{Guard: how.Guard, Version: how.Version}.view(mail, enclosed)
+		asLabelled := Rendering{Guard: how.Guard, Version: how.Version, Text: how.Text}.view(mail, enclosed)
 		if asLabelled.Text.Withheld() > 0 {
 			return asLabelled
 		}
 	}
 	header, root := mail.Header.In(how.Charset), mail.Root.In(how.Charset)
 	source := view.Source{Header: header, Root: root, IsBeginning: mail.IsBeginning, IsFresh: isFresh, Enclosed: enclosed}
-	shown := view.Mail{Metadata: mail.Metadata, Header: header, Parts: root.Outline()}
-	shown.Text = view.Render(source, how.Version)
+	shown := view.Mail{Metadata: mail.Metadata, Header: header, Parts: root.Outline(), Text: how.Text}
+	if shown.Text == nil {
+		shown.Text = view.Render(source, how.Version)
+	}
 	if isFresh {
 		return shown.Guarded(shown.Text.Secrets)
 	}
 	return shown
 }
 
-// readEnclosures converts the attachments that are read along with the texts, in one child process.
+// readEnclosures converts the attachments that are read along with the texts.
 func readEnclosures(ctx context.Context, converter Converter, mails []account.Mail, charset string) []format.Document {
 	documents := make([]format.Document, len(mails))
 	var requests []extract.Request

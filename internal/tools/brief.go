@@ -3,9 +3,7 @@ package tools
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +16,6 @@ import (
 const (
 	aboutBrief = "About half the size; long links are cut."
 
-	maxLinkChars     = 80
 	maxPeopleInBrief = 3
 )
 
@@ -189,23 +186,4 @@ func (s *Server) briefList(messages []listedMessage) []briefMessage {
 		list[i].NextCall = m.NextCall
 	}
 	return list
-}
-
-var webLink = regexp.MustCompile(`https?://[^\s<>()\[\]"]*[^\s<>()\[\]".,;:!?]`)
-
-// withShortLinks cuts each long link to its host, and counts them.
-func withShortLinks(text string) (short string, count int) {
-	short = webLink.ReplaceAllStringFunc(text, func(link string) string {
-		if len(link) <= maxLinkChars {
-			return link
-		}
-		origin := strings.Join(strings.SplitN(link+"/", "/", 4)[:3], "/") // the rest need not be well-formed
-		address, err := url.Parse(origin)
-		if err != nil {
-			return link
-		}
-		count++
-		return address.Host + "/…"
-	})
-	return short, count
 }

@@ -60,6 +60,11 @@ type attachmentBytes struct {
 }
 
 func (s *Server) getAttachment(ctx context.Context, args bytesArguments) (r reply[attachmentBytes], err error) {
+	release, err := s.mail.HoldFiles(ctx, args.Account)
+	if err != nil {
+		return r, err
+	}
+	defer release()
 	described, data, err := s.bytesOf(ctx, args, s.settings.MaxAttachmentBytes)
 	if err != nil {
 		return r, err

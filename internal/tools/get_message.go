@@ -77,6 +77,7 @@ func (s *Server) getMessage(ctx context.Context, args getMessageArguments) (r me
 		AllHeaders:   args.AllHeaders,
 		Attachments:  args.ReadAttachments,
 		OnlyWarnings: args.Brief,
+		IsLaterPage:  args.BodyOffset > 0,
 		Version:      message.Version(args.Body),
 		Charset:      args.Charset,
 	}

@@ -122,8 +122,8 @@ func (s *Server) messageOf(m mailbox.Message, isBrief bool) shownMessage {
 		shown.Event = s.eventOf(m.Content.Event, m.Received)
 	}
 	if m.Content != nil && isBrief {
-		shown.Markdown, shown.linksShortened = withShortLinks(shown.Markdown)
-		shown.whole, _ = withShortLinks(shown.whole)
+		shown.Markdown, shown.linksShortened = m.Content.WithShortLinks()
+		shown.whole, _ = view.WithShortLinks(shown.whole)
 	}
 	return shown
 }

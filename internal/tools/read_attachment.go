@@ -74,6 +74,11 @@ func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r 
 	if err != nil {
 		return r, err
 	}
+	release, err := s.mail.HoldFiles(ctx, args.Account)
+	if err != nil {
+		return r, err
+	}
+	defer release()
 	described, document, err := s.convert(ctx, args.attachmentArguments, extract.Request{Options: options})
 	if err != nil {
 		return r, err

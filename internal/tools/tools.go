@@ -61,8 +61,11 @@ func New(cfg config.Config, converter *extract.Converter, options imapread.Optio
 	}
 }
 
-// Close logs out of every account.
-func (s *Server) Close() { s.mail.Close() }
+// Close logs out of every account, and ends the converter's children.
+func (s *Server) Close() {
+	s.converter.Close()
+	s.mail.Close()
+}
 
 // ForOneCall says that the process ends after one call, so that results have no cursors.
 func (s *Server) ForOneCall() { s.mail.ForOneCall() }

@@ -72,3 +72,25 @@ func withGapsFilled(target, encoded string) string {
 		return string(taken)
 	})
 }
+
+var webLink = regexp.MustCompile(`https?://[^\s<>()\[\]"]*[^\s<>()\[\]".,;:!?]`)
+
+// maxLinkChars is the longest link that a brief result leaves whole.
+const maxLinkChars = 80
+
+// WithShortLinks cuts each long link to its host, and counts them.
+func WithShortLinks(text string) (short string, count int) {
+	short = webLink.ReplaceAllStringFunc(text, func(link string) string {
+		if len(link) <= maxLinkChars {
+			return link
+		}
+		origin := strings.Join(strings.SplitN(link+"/", "/", 4)[:3], "/") // the rest need not be well-formed
+		address, err := url.Parse(origin)
+		if err != nil {
+			return link
+		}
+		count++
+		return address.Host + "/…"
+	})
+	return short, count
+}

@@ -22,19 +22,20 @@ func plantInvoices(folder *fake.Folder) {
 		if i == 0 {
 			item = rareWord
 		}
-		pdf := onePagePDF(fmt.Sprintf("Invoice %d for %s", i, item))
-		m.Content = &fake.Content{Raw: fmt.Appendf(nil, "From: billing@example.test\r\nDate: Mon, 3 Feb 2025 09:00:00 +0000\r\nSubject: Invoice %d\r\n"+
-			"Content-Type: application/pdf; name=invoice.pdf\r\nContent-Transfer-Encoding: base64\r\n\r\n%s\r\n",
-			i, base64.StdEncoding.EncodeToString(pdf))}
+		pdf := invoicePDF(fmt.Sprintf("Invoice %d for %s", i, item), 1)
+		const mail = "From: billing@example.test\r\nDate: Mon, 3 Feb 2025 09:00:00 +0000\r\nSubject: Invoice %d\r\n" +
+			"Content-Type: application/pdf; name=invoice.pdf\r\nContent-Transfer-Encoding: base64\r\n\r\n%s\r\n"
+		m.Content = &fake.Content{Raw: fmt.Appendf(nil, mail, i, base64.StdEncoding.EncodeToString(pdf))}
 	}
 }
 
-func onePagePDF(title string) []byte {
+// invoicePDF has one page, or the same several times.
+func invoicePDF(title string, pages int) []byte {
 	page := "BT /F 11 Tf 14 TL 50 780 Td (" + title + ") Tj " +
 		strings.Repeat("(Payment is due within thirty days of the date above.) ' ", 40) + "ET"
 	objects := []string{
 		"<</Type/Catalog/Pages 2 0 R>>",
-		"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+		fmt.Sprintf("<</Type/Pages/Kids[%s]/Count %d>>", strings.Repeat("3 0 R ", pages), pages),
 		"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
 		fmt.Sprintf("<</Length %d>>stream\n%s\nendstream", len(page), page),
 		"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",

@@ -34,9 +34,13 @@ func (b *bench) proseMailbox() (fake.Mailbox, error) {
 	return fake.Generate(fake.Scale{Messages: b.ProseMessages, Folders: proseFolders, Order: b.Order, Prose: true}), nil
 }
 
-// serve starts the servers of a mailbox. The site is to be stopped even after an error.
-func (b *bench) serve(box fake.Mailbox) (s *site, err error) {
+// serveNew makes a mailbox, and starts its servers. The site is to be stopped even after an error.
+func (b *bench) serveNew(mailbox func() (fake.Mailbox, error)) (s *site, err error) {
 	s = &site{}
+	box, err := mailbox()
+	if err != nil {
+		return s, err
+	}
 	options := fake.Options{Mailbox: box, Delay: b.Delay}
 	if options.Profile, err = fake.ProfileNamed(b.Profile); err != nil {
 		return s, err

@@ -23,10 +23,11 @@ type bench struct {
 	Profile  string        `default:"bare"`
 	Dovecot  bool          `help:"Let a real Dovecot answer."`
 	Runs     int           `default:"3" help:"Of each task; the median by time is shown."`
-	Baseline bool          `default:"true" negatable:"" help:"Run each task once more without pipelining or a kept connection."`
+	HTTP     bool          `help:"Run each task over HTTP too."`
+	Settings string        `help:"Of the server, such as 'pipeline_depth: 1'."`
 	Only     string        `help:"A regular expression for the tasks' names."`
 	Binary   string        `default:"bin/mcp-mail" type:"existingfile"`
-	Against  string        `help:"Another binary, which takes turns with this one as the baseline." type:"existingfile"`
+	Against  string        `help:"Another binary, which takes turns with this one." type:"existingfile"`
 
 	ProseMessages int `default:"6000" help:"In the mailbox of the searches for words."`
 }
@@ -61,32 +62,27 @@ func (b *bench) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	chosen := slices.DeleteFunc(slices.Clone(situations), func(s situation) bool { return !only.MatchString(s.name) })
+	if len(chosen) == 0 {
+		return nil
+	}
+	return b.reportLoad(ctx, chosen)
 }
 
 func (b *bench) report(ctx context.Context, table table) error {
-	box, err := table.mailbox()
-	if err != nil {
-		return err
-	}
-	site, err := b.serve(box)
+	site, err := b.serveNew(table.mailbox)
 	defer site.stop()
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%s, %s away, profile %s, real Dovecot: %t\n\n", table.title, b.Delay, b.Profile, b.Dovecot)
-	withPlainPass := b.Dovecot && slices.ContainsFunc(table.tasks, func(t task) bool { return t.words != nil })
-	printHeading(withPlainPass)
-	var rows []row
-	for _, t := range table.tasks {
+	for i, t := range table.tasks {
 		r, err := b.measureRow(ctx, t, site.serversFor(t))
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
-		b.printRow(r, withPlainPass)
-		rows = append(rows, r)
+		printRow(b.cellsOf(t, r), i == 0)
 	}
-	printPasses(rows)
 	fmt.Println()
 	return nil
 }

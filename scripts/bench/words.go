@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"mcp-mail/internal/fake"
@@ -36,20 +35,35 @@ var proseTasks = []task{
 }
 
 func wordSearch(name, query string) task {
-	words := strings.Fields(strings.NewReplacer(`"`, "", "-", "").Replace(query))
 	return task{
-		name:         name,
-		tool:         "search_messages",
-		arguments:    fmt.Sprintf(`{"query": %q}`, query),
-		want:         anyHit,
-		words:        slices.DeleteFunc(words, func(word string) bool { return word == "OR" }),
-		isSlowOnFake: true,
+		name: name, tool: "search_messages", arguments: fmt.Sprintf(`{"query": %q}`, query),
+		want: anyHit, floor: finding(keysOf(query), summary), isSlowOnFake: true,
 	}
 }
 
+// keysOf returns the plainest search for one of the queries above.
+func keysOf(query string) string {
+	if phrase, isPhrase := strings.CutPrefix(query, `"`); isPhrase {
+		return textKey(strings.TrimSuffix(phrase, `"`))
+	}
+	var keys []string
+	for word := range strings.FieldsSeq(strings.ReplaceAll(query, " OR ", " ")) {
+		if excluded, isExcluded := strings.CutPrefix(word, "-"); isExcluded {
+			keys = append(keys, "NOT "+textKey(excluded))
+		} else {
+			keys = append(keys, textKey(word))
+		}
+	}
+	if strings.Contains(query, " OR ") {
+		return anyOf(keys)
+	}
+	return strings.Join(keys, " ")
+}
+
+// rankedSearch has for its floor one search for any of the words, and the texts of a page.
 func rankedSearch(name, query string) task {
 	ranked := wordSearch(name, query)
 	ranked.arguments = fmt.Sprintf(`{"query": %q, "sort_by": "relevance", "brief": true}`, query)
-	ranked.want = `"preview":"`
+	ranked.want, ranked.floor = `"preview":"`, finding(keysOf(strings.ReplaceAll(query, " ", " OR ")), withText)
 	return ranked
 }

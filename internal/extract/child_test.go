@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -20,7 +22,15 @@ func standInConverter(t *testing.T) *Converter {
 	t.Helper()
 	self, err := os.Executable()
 	require.NoError(t, err)
-	return New(self)
+	converter := New(self)
+	t.Cleanup(converter.Close)
+	return converter
+}
+
+// childOf returns the name of the stand-in that has converted a file.
+func childOf(outcome Outcome) string {
+	name, _, _ := strings.Cut(outcome.Markdown, "#")
+	return name
 }
 
 func TestChildInheritsNoVariables(t *testing.T) {
@@ -53,7 +63,7 @@ func TestChildIsEndedAtTheMemoryLimit(t *testing.T) {
 	const head = "\xff\xd8\xff\xc2\x00\x11\x08\x27\x0f\x27\x0f\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00"
 	const table = "\xff\xc4\x00\x14\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 	const scan = "\xff\xda\x00\x0c\x03\x01\x00\x02\x00\x03\x00\x00\x00\x00"
-	_, err := realConverter().Convert(t.Context(),
+	_, err := realConverter(t).Convert(t.Context(),
 		Request{File: format.File{Data: append([]byte(head+table+scan), make([]byte, 1<<20)...)}})
 	requireFailure(t, err, failure.TooLarge, "768 MiB of memory")
 }
@@ -77,10 +87,41 @@ func TestFilesShareAChildUntilOneCrashesIt(t *testing.T) {
 	}
 	outcomes := standInConverter(t).ConvertAll(t.Context(), requests)
 	require.NotEmpty(t, outcomes[0].Markdown)
-	assert.Equal(t, outcomes[0], outcomes[1])
+	assert.Equal(t, childOf(outcomes[0]), childOf(outcomes[1]))
 	requireFailure(t, outcomes[2].Err, failure.Unsupported, "converter stopped")
 	require.NoError(t, outcomes[3].Err)
-	assert.NotEqual(t, outcomes[0].Markdown, outcomes[3].Markdown)
+	assert.NotEqual(t, childOf(outcomes[0]), childOf(outcomes[3]))
+}
+
+func TestAChildIsKeptUnlessItHasHadAPassword(t *testing.T) {
+	converter := standInConverter(t)
+	convert := func(name, password string) Outcome {
+		request := Request{File: format.File{Name: name}, Options: format.Options{Password: password}}
+		outcome := converter.ConvertAll(t.Context(), []Request{request})[0]
+		require.NoError(t, outcome.Err)
+		return outcome
+	}
+	first := childOf(convert("a", ""))
+	assert.Equal(t, first, childOf(convert("b", "rhubarb")))
+	second := childOf(convert("c", ""))
+	assert.NotEqual(t, first, second)
+
+	converter.kept[0].kill()
+	assert.NotEqual(t, second, childOf(convert("d", "")), "one that died while it was idle costs no file")
+}
+
+func TestTheSameRequestsAtOnceAreConvertedOnce(t *testing.T) {
+	converter := standInConverter(t)
+	var calls sync.WaitGroup
+	for range 6 {
+		calls.Go(func() {
+			document, err := converter.Convert(t.Context(), Request{})
+			assert.NoError(t, err)
+			assert.True(t, strings.HasSuffix(document.Markdown, "#1"))
+		})
+	}
+	calls.Wait()
+	assert.Len(t, converter.kept, 1)
 }
 
 func TestThirdConversionWaits(t *testing.T) {
