@@ -39,6 +39,7 @@ linters:
             - "**/internal/markdown/*"
             - "**/internal/message/*"
             - "**/internal/query/*"
+            - "**/internal/quote/*"
             - "**/internal/rank/*"
             - "**/internal/sanitize/*"
             - "**/internal/secret/*"
@@ -76,9 +77,7 @@ linters:
       - linters: [errcheck]
         text: fmt\.Fprint
       - linters: [misspell] # mail in other languages
-        path: _test\.go|quotes\.go|rolenames\.go|secret/words\.go
-      - linters: [lll] # each other package joins when it is next rebuilt
-        path-except: internal/(account|cache|extract|imapread|mailbox|probe|query|rank|search|secret|snapshot|spelling|survey|thread|tools|uids|view|wire)/
+        path: _test\.go|quote/marks\.go|rolenames\.go|secret/words\.go
 
 formatters:
   enable: [gofmt]

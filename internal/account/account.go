@@ -54,7 +54,7 @@ func New(configured config.Account, settings config.Settings, slots Slots, optio
 		lock:            make(chan struct{}, 1),
 		holdingFiles:    make(chan struct{}, maxHoldingFiles),
 		listing:         Listing{allowList: configured.Folders},
-		own:             newOwnAddresses(configured),
+		own:             ownAddresses{configured: ConfiguredAddresses(configured)},
 		mails:           cache.New[Ref](mailCacheLimits, func(c *content) int { return c.bytes }),
 	}
 }

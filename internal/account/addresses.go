@@ -14,7 +14,7 @@ const sendersLifetime = 10 * time.Minute
 
 // ownAddresses are the user's, in lower case.
 type ownAddresses struct {
-	configured []string // with the user name, if that is an address
+	configured []string
 	all        []string
 	goodUntil  time.Time
 
@@ -22,10 +22,10 @@ type ownAddresses struct {
 	correspondentsUntil time.Time
 }
 
-func newOwnAddresses(configured config.Account) ownAddresses {
-	return ownAddresses{
-		configured: slices.Concat(configured.Addresses, message.AddressesIn(configured.Credential.Username)),
-	}
+// ConfiguredAddresses returns the user's addresses as far as the configuration tells: those that it lists, and the
+// user name if that is one.
+func ConfiguredAddresses(configured config.Account) []string {
+	return slices.Concat(configured.Addresses, message.AddressesIn(configured.Credential.Username))
 }
 
 // KnownAddresses returns the user's addresses, if sent mail has been looked at lately.

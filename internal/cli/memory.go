@@ -12,7 +12,7 @@ import (
 // what is in use.
 const (
 	leastMemoryLimit = 64 << 20
-	leastHeadroom    = 32 << 20
+	leastHeadroom    = 16 << 20
 )
 
 // LimitGarbage sets the soft memory limit anew after each collection, unless the user has set one.

@@ -21,7 +21,7 @@ type command struct {
 	patience   time.Duration // the longest silence while the server works on it, if not the usual
 
 	sent    *wire.Command // nil if the latest attempt did not get this far
-	settled bool          // it is not sent again: its answer outlasts the connection, or it was given up
+	isFinal bool          // it is not sent again: its answer outlasts the connection, or it was given up
 }
 
 // reply returns what has come for the command so far.
@@ -33,7 +33,7 @@ func (c *command) reply() wire.Reply {
 }
 
 func (c *command) isAnswered() bool { return c.reply().Status != nil }
-func (c *command) isLost() bool     { return !c.settled && !c.isAnswered() }
+func (c *command) isLost() bool     { return !c.isFinal && !c.isAnswered() }
 func (c *command) refusal() error   { return c.reply().Refusal() }
 
 // opening is a folder as it must be found.
@@ -112,7 +112,7 @@ func (j *job) keepAnswers() {
 	}
 	for _, c := range j.commands {
 		if c.isAnswered() && !isThrottle(c.refusal()) && !needsNewConnection(c.refusal()) {
-			c.settled = true
+			c.isFinal = true
 		}
 	}
 }
@@ -121,7 +121,7 @@ func (j *job) keepAnswers() {
 func (j *job) dropOptional() {
 	for _, c := range j.commands {
 		if c.isOptional {
-			c.sent, c.settled = nil, true
+			c.sent, c.isFinal = nil, true
 		}
 	}
 }

@@ -88,7 +88,7 @@ func (p *pipeline) addJob(j *job) {
 	isFutile := p.depth == 1 && j.needsFolder() && !j.opened()
 	for _, cmd := range j.commands {
 		switch {
-		case cmd.settled:
+		case cmd.isFinal:
 		case isFutile:
 			cmd.sent = nil
 		default:

@@ -67,7 +67,7 @@ func (r *Reader) liftWindow(ctx context.Context, a attempt) bool {
 	}
 	for _, j := range a.jobs {
 		for _, cmd := range j.commands {
-			cmd.settled = false
+			cmd.isFinal = false
 		}
 	}
 	return true

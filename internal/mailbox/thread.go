@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"mcp-mail/internal/account"
-	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/quote"
 	"mcp-mail/internal/snapshot"
 	"mcp-mail/internal/thread"
 	"mcp-mail/internal/view"
@@ -121,7 +121,7 @@ func addNewTexts(members []Member) {
 		links[i] = thread.NewLink(m.Folder, m.UID, m.Mail)
 	}
 	answered := thread.Answered(links)
-	history := markdown.NewHistory()
+	history := quote.NewHistory()
 	for i, m := range members {
 		text, wasStripped := history.Next(m.Text.Markdown, answered[i])
 		content := newContent(m.Text, text, wasStripped)

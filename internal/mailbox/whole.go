@@ -18,7 +18,7 @@ type WholeMessage struct {
 	File
 	// Of a fresh mail:
 	HoldsSecret bool
-	Enclosed    []File // its attachments that may hold further mail
+	Containers  []File // its attachments that may hold further mail
 }
 
 // WholeMessage downloads a message's own bytes, of which there may be maxBytes.
@@ -62,7 +62,7 @@ func (w *WholeMessage) findSecrets(source view.Source) {
 		if part.MayHoldMail() {
 			file := File{Attachment: view.AttachmentOf(index, part), Charset: part.Charset(), Data: part.Bytes()}
 			file.MayHoldMail, file.Around = true, &secret.Found{}
-			w.Enclosed = append(w.Enclosed, file)
+			w.Containers = append(w.Containers, file)
 		}
 	}
 }

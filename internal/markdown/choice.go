@@ -3,19 +3,21 @@ package markdown
 import (
 	"slices"
 	"strings"
+
+	"mcp-mail/internal/lazy"
 )
 
 // A person sees a mail's HTML. The plain version is cheaper to read, but is taken only where it says the same: then
 // it loses nothing, and cannot tell a model what no person sees.
 
 var (
-	webAddress   = lazily(`(?i)\b(https?://|www\.)[^\s<>"]+`)
-	markdownLink = lazily(`\[[^\[\]]*\]\([^()\s]*\)`)
-	contactLink  = lazily(`\]\((?:mailto|tel):([^()\s?]+)`)
+	webAddress   = lazy.Regexp(`(?i)\b(https?://|www\.)[^\s<>"]+`)
+	markdownLink = lazy.Regexp(`\[[^\[\]]*\]\([^()\s]*\)`)
+	contactLink  = lazy.Regexp(`\]\((?:mailto|tel):([^()\s?]+)`)
 	// leftOverMarkup is what remains when a program strips the tags from HTML: entities, or a style sheet.
-	leftOverMarkup = lazily(`&#?\w+;|\{\s*[\w-]+\s*:`)
-	tableRule      = lazily(`\| ?--- ?\|`)
-	bracketedLink  = lazily(`<https?://[^\s<>]+>`)
+	leftOverMarkup = lazy.Regexp(`&#?\w+;|\{\s*[\w-]+\s*:`)
+	tableRule      = lazy.Regexp(`\| ?--- ?\|`)
+	bracketedLink  = lazy.Regexp(`<https?://[^\s<>]+>`)
 )
 
 // Choose returns one of two versions of a text. Either may be cut short, and is then compared as far as it goes.
@@ -33,7 +35,8 @@ func Choose(plain, rich Text) Text {
 	case isSame && (!plain.Shortened || rich.Shortened), hasNextToNoText(rich, plain, len(richWords), len(plainWords)):
 		const mostInStub = 80
 		plain.Shortened = plain.Shortened || rich.Shortened && len(plainWords) <= mostInStub
-		if !isSame && !rich.Shortened && !hasAll(plainWords, ownWordsOf(rich)) { // they may be a code, and all that counts
+		// The few words of the HTML may be a code, and all that counts.
+		if !isSame && !rich.Shortened && !hasAll(plainWords, ownWordsOf(rich)) {
 			plain.Markdown = FromPlain(rich.Markdown + "\n\n" + plain.Markdown).Markdown
 		}
 		plain.IsUnseenPlain = !isSame && !rich.Shortened
@@ -44,9 +47,16 @@ func Choose(plain, rich Text) Text {
 
 // spokenWords leaves out what two versions write differently although they say the same.
 func spokenWords(text string) []string {
-	text = addedByPrograms().ReplaceAllString(text, " ")
-	text = webAddress().ReplaceAllString(text, " ")
-	return wordsOf(strings.ReplaceAll(text, "*", ""))
+	text = withoutAdditions(text)
+	if mayHoldLink(text) {
+		text = webAddress().ReplaceAllString(text, " ")
+	}
+	return Words(strings.ReplaceAll(text, "*", ""))
+}
+
+// mayHoldLink spares most texts the pattern, which is far slower.
+func mayHoldLink(text string) bool {
+	return strings.Contains(text, "://") || strings.Contains(strings.ToLower(text), "www.")
 }
 
 func agree(a, b []string, isACut, isBCut bool) bool {
@@ -74,6 +84,9 @@ const maxContactLinks = 100
 
 // linksIn keeps their order, or Accept could lead to the address of Decline.
 func linksIn(text string) []string {
+	if !mayHoldLink(text) {
+		return nil
+	}
 	links := webAddress().FindAllString(strings.ReplaceAll(text, "](", " "), -1)
 	for i, link := range links {
 		_, address, hasScheme := strings.Cut(link, "://")
@@ -97,6 +110,9 @@ func hasAll(words, wanted []string) bool {
 // hasNextToNoText reports whether the HTML is only pictures and links, or was cut before its text began.
 func hasNextToNoText(rich, plain Text, richWords, plainWords int) bool {
 	const fewWords, someWords, previewWords = 2, 10, 30
+	if rich.Markdown != "" && !rich.Shortened && plainWords <= richWords {
+		return false
+	}
 	ownWords := len(ownWordsOf(rich))
 	switch {
 	case rich.Markdown == "":

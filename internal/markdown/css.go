@@ -32,10 +32,11 @@ var (
 	// onlyOnAction marks rules for links, hovering and generated content, which reveal no resting text.
 	onlyOnAction = regexp.MustCompile(`:(hover|focus|active|before|after|selection)|x-apple-data-detectors`)
 
-	watchedProperties = strings.Fields(`display visibility opacity font font-family font-size color background background-color background-image
-		width height max-width max-height min-height overflow overflow-x overflow-y position left top right bottom margin-left margin-top
-		text-indent clip clip-path transform text-shadow white-space padding-top padding-bottom background-clip -webkit-background-clip
-		text-decoration text-decoration-line`)
+	watchedProperties = strings.Fields(`display visibility opacity font font-family font-size color
+		background background-color background-image background-clip -webkit-background-clip
+		width height max-width max-height min-height overflow overflow-x overflow-y padding-top padding-bottom
+		position left top right bottom margin-left margin-top text-indent clip clip-path transform
+		text-shadow white-space text-decoration text-decoration-line`)
 )
 
 type declaration struct {
@@ -241,7 +242,8 @@ func cascade(n *html.Node, rules []rule) style {
 		for property, d := range r.declarations {
 			_, isInline := inline[property]
 			onlyHides := property == "display" && d.value == "none"
-			if !r.certain && !onlyHides && d.value != computed[property] && (d.important || !isInline && !important[property]) {
+			wouldWin := d.important || !isInline && !important[property]
+			if !r.certain && !onlyHides && d.value != computed[property] && wouldWin {
 				computed[property] = inDoubt
 			}
 		}

@@ -33,7 +33,12 @@ func pixels(value string, em, whole float64) float64 {
 	return number * em
 }
 
-func (s style) pixels(property string) float64 { return pixels(s[property], 16, 600) }
+// pageWidth is that of most mail, in pixels.
+const pageWidth = 600
+
+func (s style) pixels(property string) float64 {
+	return pixels(s[property], defaultFontSize, pageWidth)
+}
 
 // colour is a CSS colour, or unknown.
 type colour struct {
@@ -57,5 +62,6 @@ func parseColour(value string) colour {
 // vanishesOn reports whether text of this colour cannot be told from its background.
 func (c colour) vanishesOn(background colour) bool {
 	near := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 6 }
-	return c.known && (c.A <= 8 || background.known && near(c.R, background.R) && near(c.G, background.G) && near(c.B, background.B))
+	isAlike := near(c.R, background.R) && near(c.G, background.G) && near(c.B, background.B)
+	return c.known && (c.A <= 8 || background.known && isAlike)
 }

@@ -32,7 +32,11 @@ func FromHTML(source string) Text {
 			base.NewBasePlugin(),
 			commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false), commonmark.WithHorizontalRule("---")),
 			strikethrough.NewStrikethroughPlugin(),
-			table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithSkipEmptyRows(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
+			table.NewTablePlugin(
+				table.WithHeaderPromotion(true),
+				table.WithSkipEmptyRows(true),
+				table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
+			),
 		),
 	)
 	conv.Register.RendererFor("a", converter.TagTypeInline, renderLink, converter.PriorityEarly)
@@ -42,7 +46,8 @@ func FromHTML(source string) Text {
 		converted = []byte(textOf(outline))
 	}
 	text := tidyLines(showSpaces.Replace(showBrackets.Replace(strings.TrimSpace(string(converted)))))
-	return Text{Markdown: sanitize.DefuseImages(strings.Trim(text, "\n")), HiddenChars: hidden, Shortened: sourceCut || stylesCut || outlineCut}
+	text = sanitize.DefuseImages(strings.Trim(text, "\n"))
+	return Text{Markdown: text, HiddenChars: hidden, Shortened: sourceCut || stylesCut || outlineCut}
 }
 
 // tidyLines drops the spaces at line ends, and all but one of a run of blank lines.

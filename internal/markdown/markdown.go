@@ -1,6 +1,6 @@
 // Package markdown turns HTML and plain text into what a person would read:
-// no hidden text, no invisible characters, nothing that a client would load,
-// and on request no quoted history. It is pure, and knows nothing of MIME.
+// no hidden text, no invisible characters, and nothing that a client would load.
+// It is pure, and knows nothing of MIME.
 package markdown
 
 import (
@@ -21,7 +21,8 @@ type Text struct {
 // FromPlain returns plain text as it reads.
 func FromPlain(source string) Text {
 	text, hidden := sanitize.Visible(source)
-	return Text{Markdown: sanitize.DefuseImages(strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n")), HiddenChars: hidden}
+	text = strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n")
+	return Text{Markdown: sanitize.DefuseImages(text), HiddenChars: hidden}
 }
 
 // Table renders rows, the first as the header.

@@ -88,7 +88,8 @@ func (o *outliner) findBlocks(n *html.Node) bool {
 
 func (o *outliner) flush() {
 	if o.text.Len() > 0 {
-		o.owner.AppendChild(&html.Node{Type: html.TextNode, Data: hideBrackets.Replace(plainSpaces.Replace(o.text.String()))})
+		text := hideBrackets.Replace(plainSpaces.Replace(o.text.String()))
+		o.owner.AppendChild(&html.Node{Type: html.TextNode, Data: text})
 		o.text.Reset()
 	}
 }
@@ -136,9 +137,11 @@ func (o *outliner) children(n *html.Node, at place) {
 
 func (o *outliner) add(n *html.Node, at place) {
 	tag := n.DataAtom
+	isInline := !o.blocks[n] && !blockElements[tag]
+	isWithin := func(mark atom.Atom) bool { return slices.Contains(at.marks, mark) }
 	switch mark := emphases[tag]; {
 	case o.full():
-	case at.struck && !o.blocks[n] && !blockElements[tag] && !slices.Contains(at.marks, atom.Del) && !slices.Contains(at.marks, atom.Code):
+	case at.struck && isInline && !isWithin(atom.Del) && !isWithin(atom.Code):
 		o.addStruck(n, at)
 	case n.Type == html.TextNode && at.lowered:
 		o.addText(Subscript(n.Data), at)
@@ -156,11 +159,11 @@ func (o *outliner) add(n *html.Node, at place) {
 	case tag == atom.Sub && !at.lowered && (o.endsInDigit || StartsWithDigit(firstText(n.NextSibling))):
 		at.lowered = true
 		o.children(n, at)
-	case tag == atom.A && !slices.Contains(at.marks, atom.A):
+	case tag == atom.A && !isWithin(atom.A):
 		o.addLink(n, at)
-	case tag == atom.Code && (n.Parent.DataAtom == atom.Pre || whiteSpaces[valueOf(n, whiteSpaceMark)] == keepsAll): // backticks would join its lines
+	case tag == atom.Code && keepsItsLines(n): // backticks would join them
 		o.children(n, at)
-	case mark != 0 && !o.blocks[n] && !slices.Contains(at.marks, mark) && !slices.Contains(at.marks, atom.Code):
+	case mark != 0 && !o.blocks[n] && !isWithin(mark) && !isWithin(atom.Code):
 		at.parent, at.marks = o.element(at.parent, mark), append(slices.Clip(at.marks), mark)
 		o.children(n, at)
 	case spaced[tag] || at.oneLine && blockElements[tag]:
@@ -172,6 +175,10 @@ func (o *outliner) add(n *html.Node, at place) {
 	default:
 		o.children(n, at)
 	}
+}
+
+func keepsItsLines(code *html.Node) bool {
+	return code.Parent.DataAtom == atom.Pre || whiteSpaces[valueOf(code, whiteSpaceMark)] == keepsAll
 }
 
 // firstText returns the text that a node begins with.
@@ -230,7 +237,8 @@ func (o *outliner) addBlock(n *html.Node, at place) {
 		if tag == atom.Ol && labelItems(n) {
 			tag = atom.Ul
 		}
-		at.parent = o.element(at.parent, tag, html.Attribute{Key: "start", Val: strconv.Itoa(numberIn(n, "start", maxListNumber))})
+		start := html.Attribute{Key: "start", Val: strconv.Itoa(numberIn(n, "start", maxListNumber))}
+		at.parent = o.element(at.parent, tag, start)
 		at.nesting++
 		o.children(n, at)
 	case tag == atom.Li && (at.parent.DataAtom == atom.Ul || at.parent.DataAtom == atom.Ol):

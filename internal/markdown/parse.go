@@ -21,7 +21,8 @@ func parse(source string) (document *html.Node, cut bool) {
 	source, cut = withinLimits(source)
 	source = closeEmptyElements(source)
 	if !copiesTooMuch(source) {
-		if document, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false)); err == nil {
+		document, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
+		if err == nil {
 			return document, cut
 		}
 	}
@@ -40,8 +41,8 @@ func withinLimits(source string) (string, bool) {
 	return source[:end], end < len(source)
 }
 
-// swallowers take in all up to their end tag. Each comes with the pattern of its tags.
-var swallowers = func() map[string]*regexp.Regexp {
+// rawTextElements take in all up to their end tag. Each comes with the pattern of its tags.
+var rawTextElements = func() map[string]*regexp.Regexp {
 	tags := map[string]*regexp.Regexp{}
 	for name := range strings.FieldsSeq("title style script textarea iframe noembed noframes xmp template") {
 		tags[name] = regexp.MustCompile(`<(/?)(?i:` + name + `)[\s/>]`)
@@ -60,10 +61,10 @@ func closeEmptyElements(source string) string {
 		if token.DataAtom == atom.Noscript { // as for the parser, with scripting off
 			tokens.NextIsNotRawText()
 		}
-		if token.Type != html.SelfClosingTagToken || swallowers[token.Data] == nil {
+		if token.Type != html.SelfClosingTagToken || rawTextElements[token.Data] == nil {
 			continue
 		}
-		if next := swallowers[token.Data].FindStringSubmatch(source[at:]); next == nil || next[1] == "" {
+		if next := rawTextElements[token.Data].FindStringSubmatch(source[at:]); next == nil || next[1] == "" {
 			tokens.NextIsNotRawText()
 			out.WriteString(source[copied:at] + "</" + token.Data + ">")
 			copied = at
@@ -81,7 +82,8 @@ var copiedElements = setOf(atom.A, atom.B, atom.Big, atom.Code, atom.Em, atom.Fo
 func copiesTooMuch(source string) bool {
 	const nodeBytes = 128
 	open, openBytes, copied := map[atom.Atom][]int{}, 0, 0
-	for tokens := html.NewTokenizer(strings.NewReader(source)); copied <= maxCopiedBytes && tokens.Next() != html.ErrorToken; {
+	tokens := html.NewTokenizer(strings.NewReader(source))
+	for copied <= maxCopiedBytes && tokens.Next() != html.ErrorToken {
 		size := len(tokens.Raw()) + nodeBytes
 		token := tokens.Token()
 		tag := token.DataAtom
@@ -119,7 +121,8 @@ func parseUnclosed(source string) *html.Node {
 				open = open[:len(open)-1]
 			}
 			element := &html.Node{Type: html.ElementNode, Data: token.Data, DataAtom: token.DataAtom, Attr: token.Attr}
-			if open[len(open)-1].AppendChild(element); !voidElements[token.DataAtom] && token.DataAtom != atom.Head { // an unclosed head would hide all
+			open[len(open)-1].AppendChild(element)
+			if !voidElements[token.DataAtom] && token.DataAtom != atom.Head { // an unclosed head would hide all
 				open = append(open, element)
 			}
 		case html.EndTagToken:

@@ -21,7 +21,9 @@ func isDataTable(table *html.Node) bool {
 	hasHeader, longCell := false, false
 	rows, fullRows, allCells, columns := 0, 0, 0, 0
 	for n := range table.Descendants() {
-		if n.DataAtom == atom.Table || isCell(n) && n.Parent.DataAtom != atom.Tr || n.DataAtom == atom.Tr && n.Parent != table && n.Parent.Parent != table {
+		isStrayCell := isCell(n) && n.Parent.DataAtom != atom.Tr
+		isStrayRow := n.DataAtom == atom.Tr && n.Parent != table && n.Parent.Parent != table
+		if n.DataAtom == atom.Table || isStrayCell || isStrayRow {
 			return false
 		}
 	}

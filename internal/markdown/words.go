@@ -3,22 +3,32 @@ package markdown
 import (
 	"strings"
 	"unicode"
+
+	"mcp-mail/internal/lazy"
 )
 
 // Two texts are compared by their words, since programs wrap and decorate the same text in many ways. Marks that
 // change what a text says count too: -500 is not 500, and 1,500 is not 1.500.
 
 // addedByPrograms is what differs between a text and a copy of it: the targets of links, and marks for pictures.
-var addedByPrograms = lazily(`\]\([^()\s]*\)|<(mailto|https?|tel):[^<>\s]*>|\[(cid|image)\b[^\]]*\]`)
+var addedByPrograms = lazy.Regexp(`\]\([^()\s]*\)|<(mailto|https?|tel):[^<>\s]*>|\[(cid|image)\b[^\]]*\]`)
 
-// wordsOf takes each symbol, and each character of a script without spaces, for a word.
-func wordsOf(text string) (words []string) {
-	fields := strings.Fields(addedByPrograms().ReplaceAllString(text, " "))
+func withoutAdditions(text string) string {
+	if !strings.ContainsAny(text, "<]") {
+		return text
+	}
+	return addedByPrograms().ReplaceAllString(text, " ")
+}
+
+// Words takes each symbol, and each character of a script without spaces, for a word.
+func Words(text string) (words []string) {
+	fields := strings.Fields(withoutAdditions(text))
 	for i, field := range fields {
 		isBullet := i == 0 && len(fields) > 1
 		isSign := strings.Trim(field, "+<?!") == "" && !isBullet // > may be a quote mark that was rewrapped
 		isDashInCell := field == "-" && i > 0 && fields[i-1] == "|"
-		if isSign || isDashInCell {
+		isPlainWord := !strings.ContainsFunc(field, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) })
+		if isPlainWord || isSign || isDashInCell {
 			words = append(words, field)
 		} else {
 			words = append(words, wordsInField(field)...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcp-mail/internal/markdown"
+	"mcp-mail/internal/quote"
 )
 
 const encryptedNotice = "[This message is encrypted. Its text can be read only in a mail program that has the key.]"
@@ -32,7 +33,8 @@ type Body struct {
 }
 
 func (p *Part) isInlineText() bool {
-	return p.Disposition != "attachment" && (p.Type == "text/plain" || p.Type == "text/html" || slices.Contains(otherRenderings, p.Type))
+	isText := p.Type == "text/plain" || p.Type == "text/html" || slices.Contains(otherRenderings, p.Type)
+	return isText && p.Disposition != "attachment"
 }
 
 func (p *Part) isBodyText() bool { return p.Filename == "" && p.isInlineText() }
@@ -119,8 +121,10 @@ func (p *Part) BodyAs(wanted Version) Body {
 		isWanted := func(part *Part) bool { return part.Type == "text/"+string(wanted) }
 		body.LacksVersion = len(parts) > 0 && !slices.ContainsFunc(parts, isWanted)
 	}
-	body.Shortened = body.Shortened || slices.ContainsFunc(p.Walk(), func(part *Part) bool { return part.IsMultipart() && part.Cut })
-	body.Encrypted = strings.Contains("\n"+body.Markdown, "\n-----BEGIN PGP MESSAGE-----") || slices.ContainsFunc(p.Walk(), func(part *Part) bool {
+	lacksParts := func(part *Part) bool { return part.IsMultipart() && part.Cut }
+	body.Shortened = body.Shortened || slices.ContainsFunc(p.Walk(), lacksParts)
+	isArmoured := strings.Contains("\n"+body.Markdown, "\n-----BEGIN PGP MESSAGE-----")
+	body.Encrypted = isArmoured || slices.ContainsFunc(p.Walk(), func(part *Part) bool {
 		kind := part.Params.token("smime-type") // an attached .p7m without it is most often a signed document
 		return part.Type == "multipart/encrypted" || part.Type == "application/pgp-encrypted" ||
 			strings.HasSuffix(part.Type, "pkcs7-mime") && (strings.Contains(kind, "enveloped") || kind == "" && part == p)
@@ -200,5 +204,6 @@ func (p *Part) footer() string {
 // StripQuotes returns a body of this mail without quoted history and signature,
 // and whether it had any.
 func (h Header) StripQuotes(body string) (string, bool) {
-	return markdown.StripQuotes(body, h.Text("Subject"), h.Addresses("To"), h.Get("In-Reply-To") != "" || h.Get("References") != "")
+	inReply := h.Get("In-Reply-To") != "" || h.Get("References") != ""
+	return quote.Strip(body, h.Text("Subject"), h.Addresses("To"), inReply)
 }

@@ -46,7 +46,8 @@ func encodingOf(data []byte, label string) (_ encoding.Encoding, name string, is
 	if !IsCharset(label) {
 		label = ""
 	}
-	return charset.DetermineEncoding(excerpt(data), mime.FormatMediaType("text/plain", map[string]string{"charset": label}))
+	contentType := mime.FormatMediaType("text/plain", map[string]string{"charset": label})
+	return charset.DetermineEncoding(excerpt(data), contentType)
 }
 
 // excerpt is what the library gets to see, as it looks at 1,024 bytes only: the
@@ -96,7 +97,7 @@ func decodeWords(value string, isAddressList bool) string {
 			quotes += strings.Count(between, `"`)
 		}
 		if strings.EqualFold(value[word[4]:word[5]], "q") {
-			run = append(run, unescapeHex(strings.ReplaceAll(payload, "_", " "), '=')...)
+			run = appendUnescaped(run, []byte(strings.ReplaceAll(payload, "_", " ")), '=')
 		} else {
 			run = append(run, decodeBase64([]byte(payload))...)
 		}

@@ -44,7 +44,8 @@ func (p *Part) attachedFiles(parent *Part, hasHTML bool) (files []*Part) {
 
 // IsPicture goes by the type or the name.
 func (p *Part) IsPicture() bool {
-	return strings.HasPrefix(p.Type, "image/") || slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif"}, p.extension())
+	extensions := []string{".png", ".jpg", ".jpeg", ".gif"}
+	return strings.HasPrefix(p.Type, "image/") || slices.Contains(extensions, p.extension())
 }
 
 // IsDocument reports whether the part is a file that may hold text, and no mail.
@@ -75,15 +76,15 @@ func (p *Part) IsCalendar() bool {
 	return p.Type == "text/calendar" || p.Type == "application/ics" || p.extension() == ".ics"
 }
 
-// The most of an enclosure that is read along with a message's text.
+// The most of an attachment that is read along with a message's text.
 const (
 	MaxCalendarBytes = 256 << 10
 	MaxWinmailBytes  = 8 << 20
 )
 
-// Enclosure returns the attachment that is read along with a message's text, or nil: its first calendar part, or the
+// PartReadAlong returns the attachment that is read along with a message's text, or nil: its first calendar part, or the
 // winmail.dat in which Outlook has packed the text. The tree may be nil.
-func (p *Part) Enclosure() *Part {
+func (p *Part) PartReadAlong() *Part {
 	if p == nil {
 		return nil
 	}

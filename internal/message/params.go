@@ -55,7 +55,7 @@ func (p Params) text(name string) string {
 		if pieces := strings.SplitN(piece, "'", 3); i == 0 && len(pieces) == 3 {
 			label, piece = pieces[0], pieces[2]
 		}
-		data, extended = append(data, unescapeHex(piece, '%')...), true
+		data, extended = appendUnescaped(data, []byte(piece), '%'), true
 	}
 	switch {
 	case extended:

@@ -177,7 +177,8 @@ func parsePart(raw []byte, cut bool, section, defaultType string, depth int, par
 			p.Cut, *partsLeft = true, max(*partsLeft, 0)
 			break
 		}
-		_, child := parsePart(childRaw, cut && !closed && i == len(bodies)-1, ChildSection(section, i), defaultType, depth+1, partsLeft)
+		isChildCut := cut && !closed && i == len(bodies)-1
+		_, child := parsePart(childRaw, isChildCut, ChildSection(section, i), defaultType, depth+1, partsLeft)
 		p.Children = append(p.Children, child)
 	}
 	return header, p
@@ -205,7 +206,9 @@ func splitMultipart(body []byte, boundary string, limit int) (parts [][]byte, cl
 		lineStart := at + skipped
 		rest, _, _ := bytes.Cut(body[lineStart+len(delimiter):], []byte("\n"))
 		at = min(len(body), lineStart+len(delimiter)+len(rest)+1)
-		if rest = bytes.TrimSpace(rest); lineStart > 0 && body[lineStart-1] != '\n' || len(rest) > 0 && string(rest) != "--" {
+		rest = bytes.TrimSpace(rest)
+		isInsideALine := lineStart > 0 && body[lineStart-1] != '\n'
+		if isInsideALine || len(rest) > 0 && string(rest) != "--" {
 			continue
 		}
 		if start >= 0 {

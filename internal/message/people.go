@@ -71,7 +71,8 @@ func (h Header) IsAutomatic() bool {
 	precedence, _ := splitField(h.Get("Precedence"))
 	isAutoReply := precedence == "auto_reply" || h.Get("X-Autoreply") != "" || h.Get("X-Autorespond") != "" ||
 		autoReplySubject.MatchString(h.Text("Subject"))
-	return h.IsBulk() && !h.isDiscussion() || isAutoReply || mediaType == "multipart/report" || bounceSender.MatchString(h.Sender())
+	isReport := mediaType == "multipart/report" || bounceSender.MatchString(h.Sender())
+	return h.IsBulk() && !h.isDiscussion() || isAutoReply || isReport
 }
 
 // isDiscussion tells a list that people write to from a newsletter, which goes to one reader and answers nothing.
@@ -91,7 +92,10 @@ var addressTag = regexp.MustCompile(`\+[^@]*@`)
 
 // IsOneOf reports whether the person has one of some addresses, also with a tag: sam+work@ is sam@.
 func (p Person) IsOneOf(addresses []string) bool {
-	return slices.Contains(addresses, p.Address) || slices.Contains(addresses, addressTag.ReplaceAllString(p.Address, "@"))
+	if slices.Contains(addresses, p.Address) {
+		return true
+	}
+	return strings.Contains(p.Address, "+") && slices.Contains(addresses, addressTag.ReplaceAllString(p.Address, "@"))
 }
 
 // Unsubscribe returns the addresses in List-Unsubscribe (RFC 2369 §3.2).
@@ -103,7 +107,8 @@ func (h Header) Unsubscribe() (addresses []string) {
 	}
 	for _, entry := range entries {
 		address := strings.Trim(strings.ReplaceAll(entry, " ", ""), "<>,")
-		if scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); scheme == "mailto" || scheme == "https" || scheme == "http" {
+		scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
+		if scheme == "mailto" || scheme == "https" || scheme == "http" {
 			addresses = append(addresses, address)
 		}
 	}

@@ -159,7 +159,7 @@ func (p *Plan) checkOf(e Expr, at place) Expr {
 	return Not{p.checkOf(e.(Not).Expr, place{!at.isNegated, at.isAsked})}
 }
 
-// isOfOneKind reports whether one search can stand for all of a part: the keys settle it, or it is one term, or its
+// isOfOneKind reports whether one search can stand for all of a part: the keys decide it, or it is one term, or its
 // terms are all proposed by the server and cost the same to judge.
 func isOfOneKind(e Expr) bool {
 	if _, isTerm := e.(formed); isTerm || isExact(e) {

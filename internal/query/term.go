@@ -49,10 +49,10 @@ type InDocument struct {
 	Keys       Expr
 }
 
-// Exactly is the form of a term that the keys settle.
+// Exactly is the form of a term that the keys decide.
 func Exactly(keys Expr) Form { return Between(keys, keys) }
 
-// Between is the form of a term that the keys settle for some mail. Test judges the rest.
+// Between is the form of a term that the keys decide for some mail. Test judges the rest.
 func Between(narrow, wide Expr) Form { return Form{Narrow: Simplify(narrow), Wide: Simplify(wide)} }
 
 // Proposing is the form of a term for text. Servers read such keys in many ways, so Test judges all that they find.

@@ -13,7 +13,8 @@ import (
 // Line returns a header value or a name as one visible line.
 func Line(source string) string {
 	text, _ := Visible(source)
-	return DefuseImages(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\n' || r == '\t' }), " "))
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\n' || r == '\t' })
+	return DefuseImages(strings.Join(words, " "))
 }
 
 var loadingTag = regexp.MustCompile(`(?i)<((?:img|image|video|audio|source|iframe|embed|object|input|link|script)[\s/])`)

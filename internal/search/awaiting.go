@@ -77,8 +77,8 @@ func (c *conversationSearch) findNotices(ctx context.Context, conversations []th
 	}
 	hasNews = c.look(ctx, suspects, partsNeeds)
 	suspects = slices.DeleteFunc(suspects, func(m thread.Member) bool {
-		enclosure := c.Mail(idOf(m.Link)).Parts.Enclosure()
-		return enclosure == nil || !enclosure.IsCalendar()
+		part := c.Mail(idOf(m.Link)).Parts.PartReadAlong()
+		return part == nil || !part.IsCalendar()
 	})
 	return c.look(ctx, suspects, textNeeds) || hasNews
 }

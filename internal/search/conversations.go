@@ -51,6 +51,7 @@ type conversationSearch struct {
 	checked    snapshot.Set               // by checkMembers
 	looked     map[snapshot.ID]view.Needs // by look
 	writtenTo  map[string]bool            // the addresses that the user has written to
+	grouped    grouping                   // by unshown
 	isChoosing bool                       // the order is not yet known, so every conversation is followed
 
 	oldest    time.Time    // of the hits
@@ -171,6 +172,7 @@ func (c *conversationSearch) gather(ctx context.Context, hits []Hit) (rows []Row
 func (c *conversationSearch) tieAllBounces(ctx context.Context) {
 	if c.tieBounces(ctx, func(thread.Link) bool { return true }) {
 		clear(c.members)
+		c.grouped = grouping{}
 	}
 }
 
@@ -217,6 +219,9 @@ func (c *conversationSearch) checkMembers(ctx context.Context) (hasNews bool) {
 		delete(c.members, id)
 	}
 	c.matches.judgeAll(ctx, c.matches.open(members.Where(c.matches.candidates.Has)), view.Needs{})
+	if members.Count() > 0 {
+		c.grouped = grouping{}
+	}
 	if c.Awaiting == "" { // the previews need these parts anyway
 		var latest []thread.Member
 		for _, conversation := range conversations {
@@ -315,9 +320,25 @@ func (c *conversationSearch) rows(asked map[string]bool) (rows []Row) {
 
 // unshown leaves out too the conversations whose newest known match is older than the hits: it may not be their newest.
 func (c *conversationSearch) unshown() []thread.Conversation {
-	return slices.DeleteFunc(thread.Group(c.markedMembers()), func(conversation thread.Conversation) bool {
-		return conversation.NewestMatch().Received.Before(c.oldest) || c.Shown.Has(conversation.Links())
-	})
+	state := groupingState{c.Revision(), len(c.links), c.oldest}
+	if c.grouped.state != state {
+		isLeftOut := func(conversation thread.Conversation) bool {
+			return conversation.NewestMatch().Received.Before(c.oldest) || c.Shown.Has(conversation.Links())
+		}
+		c.grouped = grouping{state, slices.DeleteFunc(thread.Group(c.markedMembers()), isLeftOut)}
+	}
+	return slices.Clone(c.grouped.conversations)
+}
+
+// grouping is kept while nothing new is known, since grouping thousands of members takes milliseconds.
+type grouping struct {
+	state         groupingState
+	conversations []thread.Conversation
+}
+
+type groupingState struct {
+	revision, links int
+	oldest          time.Time
 }
 
 // markedMembers returns each message that has been read once, and says whether it matches.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"mcp-mail/internal/probe"
@@ -21,8 +22,9 @@ type replies struct {
 	folders snapshot.Set // in which members can lie
 	needs   view.Needs   // of each member
 	read    snapshot.Set
-	links   []thread.Link // of those, also if they have gone since: they still tie the others together
-	isCut   bool          // time or a budget has run out
+	links   []thread.Link    // of those, also if they have gone since: they still tie the others together
+	recent  *snapshot.Search // for a thread: the mail from some time before its start
+	isCut   bool             // time or a budget has run out
 }
 
 func (r *replies) readLinks(ctx context.Context, more snapshot.Set, whenCut snapshot.GapKind) {
@@ -52,7 +54,7 @@ func (r *replies) Search(ctx context.Context, ids []string) bool {
 		keys = query.Or{keys, fromDaemon}
 	}
 	search := &snapshot.Search{In: r.folders, Keys: query.Simplify(keys), MayBeRefused: true}
-	r.Do(ctx, snapshot.Batch{Searches: []*snapshot.Search{search}})
+	r.Do(ctx, snapshot.Batch{Searches: r.withTimeBound(search, ids)})
 	if search.WasRefused {
 		return false
 	}
@@ -71,6 +73,35 @@ func (r *replies) Search(ctx context.Context, ids []string) bool {
 		r.Probes.NoteProven(query.FindsReplies)
 	}
 	return r.isCut || r.findsReplies(ctx)
+}
+
+// recentSpan is how long before its start a thread may begin, and still have its later rounds narrowed.
+const recentSpan = 90 * 24 * time.Hour
+
+// withTimeBound spares a thread's later rounds the mail that is too old to answer any of its members. Each search of
+// ids costs a server a pass over the headers, and a long thread takes many. So the first round also asks which mail
+// is recent.
+func (r *replies) withTimeBound(search *snapshot.Search, ids []string) []*snapshot.Search {
+	if len(r.links) == 1 && r.recent == nil && !r.links[0].Earliest().IsZero() {
+		day := r.links[0].Earliest().Add(-recentSpan).UTC().Truncate(24 * time.Hour)
+		r.recent = &snapshot.Search{In: r.folders, Keys: query.SinceKey{Day: day}, MayBeRefused: true}
+		return []*snapshot.Search{search, r.recent}
+	}
+	if r.recent != nil && r.recent.IsWhole && r.areAllRecent(ids) {
+		search.In, search.Narrows, search.NamesSpan = r.recent.Found, true, true
+	}
+	return []*snapshot.Search{search}
+}
+
+// areAllRecent reports whether each id is that of a known message which the search for recent mail has found, and
+// whose replies it must then have found too.
+func (r *replies) areAllRecent(ids []string) bool {
+	bound := r.recent.Keys.(query.SinceKey).Day.Add(clockError)
+	isRecent := map[string]bool{}
+	for _, link := range r.links {
+		isRecent[link.ID] = link.Earliest().After(bound) && r.recent.Found.Has(idOf(link))
+	}
+	return !slices.ContainsFunc(ids, func(id string) bool { return !isRecent[id] })
 }
 
 // missesStart reports whether a thread's first round has failed to find the one message that is known.

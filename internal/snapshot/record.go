@@ -129,6 +129,7 @@ func (s *Snapshot) store(id ID, r record, verdict Verdict) {
 		s.textBytes += r.bytes()
 	}
 	f.records[id.UID] = r
+	s.revision++
 }
 
 // changed returns a copy of the content to add to.

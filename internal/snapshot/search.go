@@ -22,6 +22,7 @@ type Search struct {
 	Keys query.Expr
 	// Narrows keeps to the messages of In. Found then lacks the folders that have not finished, or refused the keys.
 	Narrows      bool
+	NamesSpan    bool // with Narrows, the server is given the span of In's UIDs, which is shorter than their list
 	LastsOneCall bool // the keys are flags that the answer shows
 	MayBeRefused bool // the caller has other keys to try, so a refusal of these leaves no gap
 
@@ -48,6 +49,8 @@ func (search *Search) keysIn(in InFolder) query.Expr {
 		return keys
 	case len(in.UIDs) == 0:
 		return query.Nothing
+	case search.NamesSpan:
+		return query.Simplify(query.And{query.UIDKey{First: in.UIDs[0], Last: in.UIDs[len(in.UIDs)-1]}, keys})
 	case len(in.UIDs) <= maxNamedUIDs:
 		return query.Simplify(query.And{query.UIDsKey{UIDs: in.UIDs}, keys})
 	}

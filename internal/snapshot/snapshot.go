@@ -50,6 +50,7 @@ type call struct {
 	scanLeft    int // of max_scan_messages
 	textBytes   int // that are kept
 	hasMoved    bool
+	revision    int
 	hasLostMail bool
 	gaps        []Gap
 	checked     int // of the gaps, by TakeInChanges
@@ -199,6 +200,9 @@ type inStep struct{}
 
 // HasMoved reports whether this call has got any further than earlier ones.
 func (s *Snapshot) HasMoved() bool { return s.hasMoved }
+
+// Revision rises whenever this call learns something of a message, or that one is out of reach.
+func (s *Snapshot) Revision() int { return s.revision + len(s.gaps) }
 
 // ScanLeft returns how many more headers or dates this call may read.
 func (s *Snapshot) ScanLeft() int { return s.scanLeft }

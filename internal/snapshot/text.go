@@ -48,7 +48,7 @@ func (u unlocking) ConvertAll(ctx context.Context, requests []extract.Request) [
 // TextParts picks what a message's text is made of.
 func TextParts(root *message.Part) ([]*message.Part, error) {
 	parts := append(root.BodyParts(), root.ReportParts()...)
-	if part := root.Enclosure(); part != nil && part.Size <= message.MaxWinmailBytes {
+	if part := root.PartReadAlong(); part != nil && part.Size <= message.MaxWinmailBytes {
 		return append(parts, part), nil
 	}
 	return parts, nil
@@ -178,7 +178,7 @@ type Rendering struct {
 // Render returns the view of each mail that has been downloaded. One for which time has run out gets an Err.
 func Render(ctx context.Context, converter Converter, mails []account.Mail, how Rendering) []view.Mail {
 	began := time.Now()
-	enclosed := readEnclosures(ctx, converter, mails, how.Charset)
+	along := readAlong(ctx, converter, mails, how.Charset)
 	views := make([]view.Mail, len(mails))
 	inParallel(len(mails), func(i int) {
 		mail := &mails[i]
@@ -188,21 +188,21 @@ func Render(ctx context.Context, converter Converter, mails []account.Mail, how 
 		if mail.Err != nil {
 			return
 		}
-		views[i] = how.view(*mail, enclosed[i])
+		views[i] = how.view(*mail, along[i])
 	})
 	return views
 }
 
-func (how Rendering) view(mail account.Mail, enclosed format.Document) view.Mail {
+func (how Rendering) view(mail account.Mail, along format.Document) view.Mail {
 	isFresh := how.Guard.IsFresh(mail.Received)
 	if isFresh && how.Charset != "" { // another character set would garble a secret past finding, but not past reading
-		asLabelled := Rendering{Guard: how.Guard, Version: how.Version, Text: how.Text}.view(mail, enclosed)
+		asLabelled := Rendering{Guard: how.Guard, Version: how.Version, Text: how.Text}.view(mail, along)
 		if asLabelled.Text.Withheld() > 0 {
 			return asLabelled
 		}
 	}
 	header, root := mail.Header.In(how.Charset), mail.Root.In(how.Charset)
-	source := view.Source{Header: header, Root: root, IsBeginning: mail.IsBeginning, IsFresh: isFresh, Enclosed: enclosed}
+	source := view.Source{Header: header, Root: root, IsBeginning: mail.IsBeginning, IsFresh: isFresh, ReadAlong: along}
 	shown := view.Mail{Metadata: mail.Metadata, Header: header, Parts: root.Outline(), Text: how.Text}
 	if shown.Text == nil {
 		shown.Text = view.Render(source, how.Version)
@@ -213,13 +213,13 @@ func (how Rendering) view(mail account.Mail, enclosed format.Document) view.Mail
 	return shown
 }
 
-// readEnclosures converts the attachments that are read along with the texts.
-func readEnclosures(ctx context.Context, converter Converter, mails []account.Mail, charset string) []format.Document {
+// readAlong converts the attachments that are read along with the texts.
+func readAlong(ctx context.Context, converter Converter, mails []account.Mail, charset string) []format.Document {
 	documents := make([]format.Document, len(mails))
 	var requests []extract.Request
 	var owners []int
 	for i, mail := range mails {
-		part := mail.Root.Enclosure()
+		part := mail.Root.PartReadAlong()
 		if part == nil || !part.Loaded || part.Cut {
 			continue
 		}

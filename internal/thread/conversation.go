@@ -110,10 +110,10 @@ func NewestFirst(a, b Conversation) int {
 	return b.NewestMatch().Received.Compare(a.NewestMatch().Received)
 }
 
-func (c Conversation) newest(suits func(Member) bool) (Member, bool) {
-	for _, m := range slices.Backward(c) {
-		if suits(m) {
-			return m, true
+func (c Conversation) newest(suits func(*Member) bool) (Member, bool) {
+	for i := len(c) - 1; i >= 0; i-- {
+		if suits(&c[i]) { // a member is too large to copy for each comparison of a sort
+			return c[i], true
 		}
 	}
 	return Member{}, false
@@ -121,13 +121,13 @@ func (c Conversation) newest(suits func(Member) bool) (Member, bool) {
 
 // NewestMatch returns the member that gives the conversation its place in a list.
 func (c Conversation) NewestMatch() Member {
-	m, _ := c.newest(func(m Member) bool { return m.IsMatch })
+	m, _ := c.newest(func(m *Member) bool { return m.IsMatch })
 	return m
 }
 
 // Latest returns the newest member that is not aside, or else the newest match.
 func (c Conversation) Latest() Member {
-	if m, found := c.newest(func(m Member) bool { return !m.IsAside }); found {
+	if m, found := c.newest(func(m *Member) bool { return !m.IsAside }); found {
 		return m
 	}
 	return c.NewestMatch()

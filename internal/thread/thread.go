@@ -4,7 +4,6 @@ package thread
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -164,7 +163,7 @@ func afterParents(links []Link, dateOf func(Link) time.Time) func(Link) time.Tim
 }
 
 // copies holds the links that have been kept, by their letter.
-type copies map[string][]keptLink
+type copies map[letter][]keptLink
 
 type keptLink struct {
 	Link
@@ -209,11 +208,17 @@ func (l Link) date() time.Time { return cmp.Or(l.Sent, l.Received) }
 
 // letter is the same for a mail as it was sent and as it came back, such as through a list, although their bytes
 // differ.
-func (l Link) letter() string {
+type letter struct {
+	id       string
+	sent     int64
+	identity view.Identity // only without an id
+}
+
+func (l Link) letter() letter {
 	if l.ID == "" {
-		return fmt.Sprint(l.Identity)
+		return letter{identity: l.Identity}
 	}
-	return fmt.Sprint(l.ID, " ", l.Sent.Unix())
+	return letter{id: l.ID, sent: l.Sent.Unix()}
 }
 
 // WithCopies returns some links, and the copies that were left out in their favour.

@@ -75,6 +75,9 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 	switch target.Kind() {
 	case reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
+		if hasOwnRange[name] {
+			return readCount(name, word, target.Elem(), math.MinInt32)
+		}
 		return readValue(name, raw, target.Elem(), enum)
 	case reflect.Bool:
 		if word != "true" && word != "false" {
@@ -83,12 +86,10 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 		target.SetBool(word == "true")
 		return nil
 	case reflect.Int:
-		n, err := wholeNumber(name, word, 0, math.MaxInt32)
-		target.SetInt(int64(n))
-		return err
+		return readCount(name, word, target, 0)
 	case reflect.Uint32:
 		n, err := wholeNumber(name, word, 1, math.MaxUint32)
-		target.SetUint(n)
+		target.SetUint(uint64(n))
 		return err
 	case reflect.Slice:
 		return readList(name, text, target)
@@ -112,12 +113,27 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 	return nil
 }
 
-func wholeNumber(name, text string, lowest, highest uint64) (uint64, error) {
+// hasOwnRange holds the arguments whose tool checks them, and then names the range that applies.
+var hasOwnRange = map[string]bool{"limit": true, "max_chars": true, "page": true}
+
+func readCount(name, text string, target reflect.Value, lowest int64) error {
+	n, err := wholeNumber(name, text, lowest, math.MaxInt32)
+	target.SetInt(n)
+	return err
+}
+
+func wholeNumber(name, text string, lowest, highest int64) (int64, error) {
 	n, err := strconv.ParseFloat(text, 64)
-	if err != nil || n != math.Trunc(n) || n < float64(lowest) || n > float64(highest) {
+	isWhole := err == nil && n == math.Trunc(n)
+	switch {
+	case hasOwnRange[name] && !isWhole:
+		return 0, invalid("%s must be a whole number, from 1.", name)
+	case hasOwnRange[name]:
+		n = min(max(n, float64(lowest)), float64(highest))
+	case !isWhole || n < float64(lowest) || n > float64(highest):
 		return 0, invalid("%s must be a whole number from %d to %d.", name, lowest, highest)
 	}
-	return uint64(n), nil
+	return int64(n), nil
 }
 
 func readList(name, text string, target reflect.Value) error {

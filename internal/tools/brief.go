@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcp-mail/internal/account"
 	"mcp-mail/internal/config"
 	"mcp-mail/internal/message"
 )
@@ -132,7 +133,7 @@ func (s *Server) briefSummary(id identity, full summary) briefMessage {
 // briefPeople is "" for a field that holds just the user.
 func (s *Server) briefPeople(accountName, field string) string {
 	i := slices.IndexFunc(s.accounts, func(a config.Account) bool { return a.Name == accountName })
-	own := slices.Concat(s.accounts[i].Addresses, message.AddressesIn(s.accounts[i].Credential.Username))
+	own := account.ConfiguredAddresses(s.accounts[i])
 	people := message.PeopleIn(field)
 	if len(people) == 1 && slices.Contains(own, people[0].Address) {
 		return ""

@@ -128,7 +128,7 @@ func (s *Server) wholeMessage(ctx context.Context, args messageArguments, most i
 	if whole.HoldsSecret {
 		err = errHoldsSecret
 	}
-	for _, file := range whole.Enclosed {
+	for _, file := range whole.Containers {
 		if err == nil {
 			err = s.refuseIfSecret(ctx, file)
 		}

@@ -122,7 +122,7 @@ func (s *Server) readAttachment(ctx context.Context, args documentArguments) (r 
 }
 
 func (args documentArguments) options() (options format.Options, err error) {
-	if args.Page != nil && *args.Page == 0 {
+	if args.Page != nil && *args.Page < 1 {
 		return options, invalid("page counts from 1. Leave it out to read the whole text.")
 	}
 	if args.Page != nil {

@@ -32,7 +32,7 @@ func (m Mail) Preview(passage, file string) Preview {
 	if m.Text == nil {
 		return preview
 	}
-	preview.Event, preview.Note = m.Text.Event, m.Text.EnclosureNote
+	preview.Event, preview.Note = m.Text.Event, m.Text.ReadAlongNote
 	lacksParts := m.Parts != nil && m.Parts.Cut && m.Parts.IsMultipart()
 	if preview.Text == "" && m.Text.Shortened || lacksParts {
 		preview.Note = cmp.Or(preview.Note, "Text or attachments lie beyond what a preview reads; get_message has them.")

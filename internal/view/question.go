@@ -18,7 +18,7 @@ var (
 // AsksQuestion reports whether the sender asks something: not in a quote, a signature or a link. It needs the text.
 func (m Mail) AsksQuestion() bool {
 	own := m.OwnWords()
-	if m.Text.IsEnclosed {
+	if m.Text.IsInvitationText {
 		own = ""
 	}
 	if m.Header.Get("In-Reply-To") == "" && m.Text.Event == nil { // else the subject is someone else's

@@ -15,13 +15,13 @@ type Text struct {
 	message.Body
 	Attachments []Attachment
 	Event       *format.Event
-	// EnclosureNote says where the rest is, if an invitation or a winmail.dat was not read in full.
-	EnclosureNote string
+	// ReadAlongNote says where the rest is, if an invitation or a winmail.dat was not read in full.
+	ReadAlongNote string
 	Notes         []string // that one, and those on how the text was read
 
-	IsEnclosed bool          // the text is that of the invitation, since the mail has none
-	ReturnedID string        // of the mail that a bounce returns
-	Secrets    *secret.Found // nil unless the mail is fresh
+	IsInvitationText bool          // the text is that of the invitation, since the mail has none
+	ReturnedID       string        // of the mail that a bounce returns
+	Secrets          *secret.Found // nil unless the mail is fresh
 
 	words *Words
 }
@@ -55,20 +55,20 @@ type Source struct {
 	Root        *message.Part
 	IsBeginning bool // Root stops short
 	IsFresh     bool
-	Enclosed    format.Document // what was read of Root.Enclosure
+	ReadAlong   format.Document // what was read of Root.PartReadAlong
 }
 
 const unseenPlainNote = "The message shows only pictures. This is its plain part, which a person may never see."
 
 // Render is the one place where a body becomes text.
 func Render(source Source, version message.Version) *Text {
-	text := &Text{Body: source.Root.BodyAs(version), Event: source.Enclosed.Event}
+	text := &Text{Body: source.Root.BodyAs(version), Event: source.ReadAlong.Event}
 	text.Shortened = text.Shortened || source.IsBeginning
 	if text.Markdown == "" {
-		text.Markdown, text.Assumed = source.Enclosed.Markdown, source.Enclosed.Assumed
-		text.IsEnclosed = source.Enclosed.Event != nil
-		text.HiddenChars += source.Enclosed.HiddenChars
-		text.Shortened = text.Shortened || source.Enclosed.Missing != ""
+		text.Markdown, text.Assumed = source.ReadAlong.Markdown, source.ReadAlong.Assumed
+		text.IsInvitationText = source.ReadAlong.Event != nil
+		text.HiddenChars += source.ReadAlong.HiddenChars
+		text.Shortened = text.Shortened || source.ReadAlong.Missing != ""
 	}
 	if undelivered := source.Root.Undelivered(); undelivered != nil {
 		text.Markdown = strings.TrimSpace(strings.Join(undelivered, "\n") + "\n\n" + text.Markdown)
@@ -83,9 +83,9 @@ func Render(source Source, version message.Version) *Text {
 		text.Attachments = append(text.Attachments, attachment)
 	}
 
-	text.EnclosureNote = enclosureNote(source)
-	if text.EnclosureNote != "" {
-		text.Notes = append(text.Notes, text.EnclosureNote)
+	text.ReadAlongNote = readAlongNote(source)
+	if text.ReadAlongNote != "" {
+		text.Notes = append(text.Notes, text.ReadAlongNote)
 	}
 	if assumed := cmp.Or(text.Assumed, source.Header.Assumed()); assumed != "" {
 		text.Notes = append(text.Notes, AssumedNote(assumed))
@@ -110,15 +110,15 @@ func (t *Text) Withheld() int {
 	return t.Secrets.Count()
 }
 
-func enclosureNote(source Source) string {
-	part := source.Root.Enclosure()
+func readAlongNote(source Source) string {
+	part := source.Root.PartReadAlong()
 	switch {
 	case part == nil:
-	case part.IsCalendar() && source.Enclosed.Markdown == "":
+	case part.IsCalendar() && source.ReadAlong.Markdown == "":
 		return "The message has a calendar entry that could not be read here; try read_attachment."
-	case source.Enclosed.Markdown == "":
+	case source.ReadAlong.Markdown == "":
 		return "The message's text is inside its attachment winmail.dat; try read_attachment."
-	case len(source.Enclosed.Entries) > 0:
+	case len(source.ReadAlong.Entries) > 0:
 		return "The message's files are inside its attachment winmail.dat; read_attachment reaches them with inner."
 	}
 	return ""

@@ -26,6 +26,9 @@ steps:
     with: {limit: 101}
     error: {contains: ["limit must be from 1 to 100", max_results]}
   - call: search_messages
+    with: {limit: -1}
+    error: {contains: ["limit must be from 1 to 100"]}
+  - call: search_messages
     with: {limit: 2.5}
     error: {contains: ["limit must be a whole number"]}
   - call: search_messages

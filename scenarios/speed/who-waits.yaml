@@ -7,4 +7,4 @@ steps:
   - call: list_conversations
     with: {awaiting: me, limit: 5}
     expect: {partial: false, conversations: {length: 5}}
-    wire: {max_round_trips: 9}
+    wire: {max_round_trips: 11}

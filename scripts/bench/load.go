@@ -188,6 +188,9 @@ func (l load) deadSocket(ctx context.Context) (figure string, err error) {
 			outcome = "Failed"
 		}
 		figure = fmt.Sprintf("%s after %.0f s", outcome, time.Since(start).Seconds())
+		if hasNotStruck := l.server.Heal() != nil; hasNotStruck {
+			figure = "Not measured: only the fake can fall silent"
+		}
 		return nil
 	})
 	return figure, err

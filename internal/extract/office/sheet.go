@@ -21,7 +21,7 @@ type sheet struct {
 	filters       []area
 	targets       map[cell]string // of links
 	hiddenRows    map[int]bool
-	reshown       map[cell]string // the numbers that excelize would show wrongly
+	corrected     map[cell]string // the numbers that excelize would show wrongly
 	marked        map[cell]string // texts with struck or raised parts
 	struck        map[cell]bool
 	hasObjects    bool
@@ -35,7 +35,7 @@ var linkFormula = regexp.MustCompile(`^HYPERLINK\("([^"]+)"[,)]`)
 
 // survey also finds broken XML, which excelize takes for a sheet's end.
 func (s *sheet) survey() {
-	s.hiddenColumns, s.targets, s.reshown = map[int]bool{}, map[cell]string{}, map[cell]string{}
+	s.hiddenColumns, s.targets, s.corrected = map[int]bool{}, map[cell]string{}, map[cell]string{}
 	s.marked, s.struck, s.hiddenRows = map[cell]string{}, map[cell]bool{}, map[int]bool{}
 	var at cell
 	for n := range s.archive.elements(s.part.target, "c", "autoFilter", "customSheetViews") {
@@ -80,7 +80,7 @@ func (s *sheet) surveyCell(n *node, at cell) {
 	isNumber := err == nil && (n.get("t") == "" || n.get("t") == "n")
 	style := s.looks.formats[n.number("s", 0)]
 	if isNumber && (isLong(number) || isHalfway(number) && !style.isGeneral()) {
-		s.reshown[at] = s.numbers.Show(value, style.id, style.code)
+		s.corrected[at] = s.numbers.Show(value, style.id, style.code)
 	}
 }
 

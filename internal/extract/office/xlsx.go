@@ -124,7 +124,7 @@ func (s *sheet) writeCells(book *excelize.File, out *format.Output) error {
 				cells[i] = ""
 				continue
 			}
-			cells[i] = format.Link(s.withLook(cmp.Or(s.reshown[at], text), at), s.targets[at])
+			cells[i] = format.Link(s.withLook(cmp.Or(s.corrected[at], text), at), s.targets[at])
 		}
 		table.Add(cells)
 	}

@@ -1,9 +1,11 @@
-package markdown
+package quote
 
 import (
 	"hash/maphash"
 	"slices"
 	"strings"
+
+	"mcp-mail/internal/markdown"
 )
 
 // In a thread, history need not be guessed at: it is what earlier members hold. Programs wrap and mark up what they
@@ -43,7 +45,7 @@ func (h *History) Next(body string, answered []bool) (string, bool) {
 	lines := readLines(body)
 	words := make([][]string, len(lines))
 	for i, l := range lines {
-		words[i] = wordsOf(strings.ToLower(l.bare))
+		words[i] = markdown.Words(strings.ToLower(l.bare))
 	}
 	kinds := kindsOf(lines)
 	kept := without(lines, h.markHeld(lines, words, kinds), kinds)
@@ -181,14 +183,16 @@ func without(lines []line, held []bool, kinds []lineKind) (kept []line) {
 				last = i
 			}
 		}
-		kept = append(trimGaps(kept), line{}, gap, line{})
+		kept = withGap(kept)
 		// An answer that was typed into unmarked history keeps its question.
-		if i < len(lines) && kinds[i] == historyLine && !lines[i].quoted && kinds[last] == historyLine && len(wordsOf(lines[i].bare)) < runLength {
+		isInUnmarked := i < len(lines) && kinds[i] == historyLine && !lines[i].quoted && kinds[last] == historyLine
+		if isInUnmarked && len(markdown.Words(lines[i].bare)) < runLength {
 			kept = append(kept, lines[last])
 		}
 		i--
 	}
-	if hasHistory := slices.ContainsFunc(kept, func(l line) bool { return l.is(labelledLine) && l.is(clockTime) }); hasHistory {
+	isHeaderOfHistory := func(l line) bool { return l.is(labelledLine) && l.is(clockTime) }
+	if slices.ContainsFunc(kept, isHeaderOfHistory) {
 		return trimGaps(kept)
 	}
 	return trimGaps(withoutSignature(kept))

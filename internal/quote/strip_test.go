@@ -1,4 +1,4 @@
-package markdown
+package quote
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"mcp-mail/internal/markdown"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 
 func assertStripped(t *testing.T, want, body, subject string) {
 	t.Helper()
-	stripped, removed := StripQuotes(body, subject, "", true)
+	stripped, removed := Strip(body, subject, "", true)
 	assert.Equal(t, want, stripped)
 	assert.True(t, removed)
 }
@@ -69,7 +71,7 @@ func TestRepliesWithAnAttribution(t *testing.T) {
 		t.Run(c.attribution, func(t *testing.T) {
 			plain, rich := c.program(c.attribution)
 			assertStripped(t, answer, plain, "Re: Visit")
-			assertStripped(t, answer, FromHTML(rich).Markdown, "Re: Visit")
+			assertStripped(t, answer, markdown.FromHTML(rich).Markdown, "Re: Visit")
 		})
 	}
 }
@@ -91,7 +93,7 @@ func TestOutlookReplies(t *testing.T) {
 			}
 			for _, opening := range []string{`<hr tabindex=-1><div id=divRplyFwdMsg><font face=Calibri>`, `<div style="border-top:solid #E1E1E1 1.0pt"><p class=MsoNormal>`} {
 				rich := `<p>Tuesday suits me.<o:p></o:p></p><p>Robin</p><p>&nbsp;</p>` + opening + fields("<b><span>%s</span></b> %s<br>\n") + `</div><p>Can you come?</p>`
-				assertStripped(t, answer, FromHTML(rich).Markdown, subject)
+				assertStripped(t, answer, markdown.FromHTML(rich).Markdown, subject)
 			}
 		})
 	}
@@ -176,7 +178,7 @@ func TestAnswersInOutlookHistorySurvive(t *testing.T) {
 	} {
 		t.Run(c.own, func(t *testing.T) {
 			body := c.own + "\n\n" + outlookHeader + c.history
-			stripped, removed := StripQuotes(body, "RE: Visit", "", true)
+			stripped, removed := Strip(body, "RE: Visit", "", true)
 			assert.Equal(t, body, stripped)
 			assert.False(t, removed)
 		})
@@ -221,7 +223,7 @@ func TestBodiesThatStayWhole(t *testing.T) {
 		"more lines than the limit":  {"Re: Visit", "Yes\n" + kimWrote + strings.Repeat(">\n", maxStrippedLines)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			stripped, removed := StripQuotes(c.body, c.subject, "", true)
+			stripped, removed := Strip(c.body, c.subject, "", true)
 			assert.Equal(t, c.body, stripped)
 			assert.False(t, removed)
 		})
@@ -230,7 +232,7 @@ func TestBodiesThatStayWhole(t *testing.T) {
 
 func TestAFirstMailQuotesNoHistory(t *testing.T) {
 	for _, body := range []string{"> npm test\n\nIt fails.", "Tolstoy wrote:\n\n> All happy families", "FYI\n\n" + outlookHeader + "Come."} {
-		stripped, removed := StripQuotes(body, "Visit", "", false)
+		stripped, removed := Strip(body, "Visit", "", false)
 		assert.Equal(t, body, stripped)
 		assert.False(t, removed)
 	}

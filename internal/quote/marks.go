@@ -1,85 +1,53 @@
-package markdown
+package quote
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"mcp-mail/internal/lazy"
+	"mcp-mail/internal/markdown"
 )
 
 // History is known by its form, in any language. Words are listed only where they save text that would be lost.
 
-const maxMarkerLength = 400 // longer lines are prose
-
-// pattern is compiled at its first use: together, these would take an eighth of the start-up.
-type pattern func() *regexp.Regexp
-
-func lazily(expression string) pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	fullDate  = lazily(`(^|\D)(19|20)\d\d($|\D)|\d[./-](\d+|\pL+)[./-]\d`)
-	clockTime = lazily(`\d[:h]\d\d`)
+	fullDate  = lazy.Regexp(`(^|\D)(19|20)\d\d($|\D)|\d[./-](\d+|\pL+)[./-]\d`)
+	clockTime = lazy.Regexp(`\d[:h]\d\d`)
 	// anyAddress is one with whatever brackets and link surround it.
-	anyAddress = lazily(`\S*\w@\w\S*`)
+	anyAddress = lazy.Regexp(`\S*\w@\w\S*`)
 	// addressEnd is a line that starts in the middle of "Name <address>".
-	addressEnd   = lazily(`^[^\s<]*<?\S+@\S+>`)
-	sentenceEnd  = lazily(`\p{Ll}\p{Ll}[.?!] \p{Lu}`)
-	clauseEnd    = lazily(`\p{Ll}{3}, \p{Ll}`)
-	labelledLine = lazily(`^\pL[\pL\pM .'’-]{0,24}[:：]\s*(.*)$`)
-	ruleLine     = lazily(`^(_{5,}|-{3,}|-{2,}[^-]{3,40}-{2,})$`)
+	addressEnd   = lazy.Regexp(`^[^\s<]*<?\S+@\S+>`)
+	sentenceEnd  = lazy.Regexp(`\p{Ll}\p{Ll}[.?!] \p{Lu}`)
+	clauseEnd    = lazy.Regexp(`\p{Ll}{3}, \p{Ll}`)
+	labelledLine = lazy.Regexp(`^\pL[\pL\pM .'’-]{0,24}[:：]\s*(.*)$`)
+	ruleLine     = lazy.Regexp(`^(_{5,}|-{3,}|-{2,}[^-]{3,40}-{2,})$`)
 
-	forwardMarker = lazily(`(?i)^-*\s*(begin forwarded message|forwarded message( from .*)?|message transféré|début du message (réexpédié|transféré)|` +
+	forwardMarker = lazy.Regexp(`(?i)^-*\s*(begin forwarded message|forwarded message( from .*)?|message transféré|début du message (réexpédié|transféré)|` +
 		`(anfang der )?weitergeleiteten? nachricht|(inicio del )?mensaje reenviado)\s*(:|-+)$`)
 	// forwardPrefix has Outlook's, in its languages. Nothing else tells its forwards from its replies.
-	forwardPrefix = lazily(`(?i)^(\[[^\]]*\]\s*)*\[?(fwd?|tr|wg|rv|enc|i|doorst|vs|vb|vl|fs|pd|ilt|İlt|továbbítás|trs|yml|` +
+	forwardPrefix = lazy.Regexp(`(?i)^(\[[^\]]*\]\s*)*\[?(fwd?|tr|wg|rv|enc|i|doorst|vs|vb|vl|fs|pd|ilt|İlt|továbbítás|trs|yml|` +
 		`πρθ|σχετ|пересл|הועבר|转发|轉寄|転送|전달)\s*[:：]`)
-	anyPrefixes = lazily(`^(\s*(\[[^\]]*\]|\pL{1,10}(\[\d+\])?\s*[:：]))*`)
-	ownPrefix   = lazily(`^(\[[^\]]*\]\s*)*\pL{1,10}(\[\d+\])?\s*[:：]`)
-	rePrefix    = lazily(`(?i)^(\[[^\]]*\]\s*)*re(\[\d+\])?\s*:`) // RFC 5322 §3.6.5
+	anyPrefixes = lazy.Regexp(`^(\s*(\[[^\]]*\]|\pL{1,10}(\[\d+\])?\s*[:：]))*`)
+	ownPrefix   = lazy.Regexp(`^(\[[^\]]*\]\s*)*\pL{1,10}(\[\d+\])?\s*[:：]`)
+	rePrefix    = lazy.Regexp(`(?i)^(\[[^\]]*\]\s*)*re(\[\d+\])?\s*:`) // RFC 5322 §3.6.5
 
-	deviceFooter = lazily(`(?i)^((sent from my|envoyé de mon|enviado desde mi) (iphone|ipad|android|galaxy|samsung|phone|mobile)|von meinem \S+ gesendet|` +
+	deviceFooter = lazy.Regexp(`(?i)^((sent from my|envoyé de mon|enviado desde mi) (iphone|ipad|android|galaxy|samsung|phone|mobile)|von meinem \S+ gesendet|` +
 		`(get|obtenir|obtener) \[?outlook (for|pour|para) \S+|\[?outlook für \S+ (beziehen|herunterladen))\.?$`)
-	fullName   = lazily(`^(\p{Lu}[\pL.'’-]*,? ){1,4}\p{Lu}[\pL.'’-]*$`)
-	postscript = lazily(`(?i)^p\.?\s?[sd]\b`)
+	fullName   = lazy.Regexp(`^(\p{Lu}[\pL.'’-]*,? ){1,4}\p{Lu}[\pL.'’-]*$`)
+	postscript = lazy.Regexp(`(?i)^p\.?\s?[sd]\b`)
 
 	// answersInside announces new text within the history, where nothing marks it. A thread has no need of it.
-	answersInside = lazily(`(?i)\b(below|inline|in-line|in (red|blue|green|bold|caps|capitals)|my (answers|replies|responses|comments|notes)|` +
+	answersInside = lazy.Regexp(`(?i)\b(below|inline|in-line|in (red|blue|green|bold|caps|capitals)|my (answers|replies|responses|comments|notes)|` +
 		`ci-dessous|plus bas|dans le texte|en (rouge|bleu|vert|gras)|mes (réponses|commentaires|remarques)|` +
 		`unten|im text|in (rot|blau|grün)|meine (antworten|anmerkungen|kommentare)|` +
 		`abajo|entre líneas|en (rojo|azul|verde|negrita)|mis (respuestas|comentarios)|` +
 		`answered|(have|ve|i) (replied|responded|commented|annotated)|(answers|replies|responses|comments) (are|in|under|after|next to)|` +
 		`ai (répondu|annoté)|beantwortet|geantwortet|kommentiert|he (respondido|contestado|comentado))\b`)
 	// answerTag is the "[Kim] " that people and Outlook put before an answer, and gatewayTag what only looks like it.
-	answerTag  = lazily(`(?:^[^\pL]*|[.?!] ?)\[(\pL[\pL .,'’-]{0,40}):?\]:? +\S`)
-	gatewayTag = lazily(`(?i)^(ext|extern\pL*|caution|warning|attention|achtung|spam)\b`)
+	answerTag  = lazy.Regexp(`(?:^[^\pL]*|[.?!] ?)\[(\pL[\pL .,'’-]{0,40}):?\]:? +\S`)
+	gatewayTag = lazy.Regexp(`(?i)^(ext|extern\pL*|caution|warning|attention|achtung|spam)\b`)
 )
-
-// line is one line of a body, as written and without quote marks or emphasis.
-type line struct {
-	text, bare string
-	quoted     bool
-}
-
-func readLines(body string) (lines []line) {
-	for text := range strings.SplitSeq(body, "\n") {
-		bare := strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimLeft(text, "> "), "*", "")), " ")
-		lines = append(lines, line{text: text, bare: bare, quoted: strings.HasPrefix(text, ">")})
-	}
-	return trimGaps(lines)
-}
-
-func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
-
-func (l line) is(marker pattern) bool {
-	return l.bare != "" && len(l.bare) <= maxMarkerLength && marker().MatchString(l.bare)
-}
-
-func (l line) endsInColon() bool {
-	return strings.HasSuffix(l.bare, ":") || strings.HasSuffix(l.bare, "：")
-}
 
 // isStamped reports whether a line has what a program writes into an attribution: an address, or a date and more.
 func (l line) isStamped() bool {
@@ -121,7 +89,8 @@ func (l line) isNameAndVerb() bool {
 // namesOneOf reports whether a line has the form of "Kim wrote:", for a Kim in an address field.
 func (l line) namesOneOf(field string) bool {
 	words := strings.Fields(strings.TrimRight(l.bare, " :："))
-	return l.endsInColon() && len(words) >= 2 && len(words) <= 3 && slices.Contains(wordsOf(field), strings.ToLower(words[0]))
+	isShort := len(words) >= 2 && len(words) <= 3
+	return l.endsInColon() && isShort && slices.Contains(markdown.Words(field), strings.ToLower(words[0]))
 }
 
 // introducesHistory reports whether a line has an attribution in it, though maybe new text too.
@@ -135,6 +104,8 @@ func smallWords(text string) int {
 	return len(slices.DeleteFunc(strings.Fields(text), isOther))
 }
 
+const maxAttributionLines = 3
+
 // attributionLength returns how many of the last lines say who is quoted. It takes as few as it can, since new text
 // above them may start with a date too.
 func attributionLength(lines []line) int {
@@ -142,7 +113,8 @@ func attributionLength(lines []line) int {
 	if last < 0 {
 		return 0
 	}
-	if lines[last].is(ruleLine) && strings.ContainsFunc(lines[last].bare, unicode.IsLetter) || lines[last].isNameAndVerb() {
+	isTitledRule := lines[last].is(ruleLine) && strings.ContainsFunc(lines[last].bare, unicode.IsLetter)
+	if isTitledRule || lines[last].isNameAndVerb() {
 		return 1
 	}
 	joined := line{bare: lines[last].bare}
@@ -151,10 +123,14 @@ func attributionLength(lines []line) int {
 		if joined.isAttribution() && isWhole {
 			return count
 		}
-		if count == 3 || count > last || lines[last-count].bare == "" || endsSentence(lines[last-count]) || joined.is(fullDate) {
+		if count == maxAttributionLines || count > last || joined.is(fullDate) {
 			return 0
 		}
-		joined.bare = lines[last-count].bare + " " + joined.bare
+		above := lines[last-count]
+		if above.bare == "" || above.endsSentence() {
+			return 0
+		}
+		joined.bare = above.bare + " " + joined.bare
 	}
 }
 
@@ -195,7 +171,8 @@ func headerBlockAt(lines []line) (block headerBlock) {
 
 // isAbout reports whether the earlier mail has a subject, or names none.
 func (b headerBlock) isAbout(subject string) bool {
-	withAddress := slices.DeleteFunc(slices.Clone(b.values), func(value string) bool { return !strings.Contains(value, "@") })
+	lacksAddress := func(value string) bool { return !strings.Contains(value, "@") }
+	withAddress := slices.DeleteFunc(slices.Clone(b.values), lacksAddress)
 	return len(withAddress) == len(b.values)-1 ||
 		slices.ContainsFunc(b.values, func(value string) bool { return sameTopic(subject, value) })
 }
@@ -212,7 +189,8 @@ func (l line) isTaggedAnswer() bool {
 func sameTopic(subject, quoted string) bool {
 	const wrappedLength = 30
 	topic := func(subject string) string {
-		return strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(anyPrefixes().ReplaceAllString(subject, ""), "*", ""))), "")
+		bare := strings.ReplaceAll(anyPrefixes().ReplaceAllString(subject, ""), "*", "")
+		return strings.Join(strings.Fields(strings.ToLower(bare)), "")
 	}
 	subject, quoted = topic(subject), topic(quoted)
 	return subject == quoted || len(quoted) > wrappedLength && strings.HasPrefix(subject, quoted)
