@@ -28,7 +28,8 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer func() { _ = os.RemoveAll(bin) }()
-	if printed, err := exec.Command("go", "build", "-race=false", "-buildvcs=false", "-o", bin, "./...").CombinedOutput(); err != nil {
+	if printed, err := exec.Command("go", "build", "-race=false", "-buildvcs=false", "-o", bin,
+		"./...").CombinedOutput(); err != nil {
 		log.Fatalf("%v: %s", err, printed)
 	}
 	m.Run()
@@ -45,7 +46,8 @@ func run(t *testing.T, dir string, variables []string, words ...string) outcome 
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(t.Context(), filepath.Join(bin, words[0]), words[1:]...)
 	command.Dir, command.Stdout, command.Stderr = dir, &stdout, &stderr
-	command.Env = append(fake.Environ(map[string]string{"PATH": bin, "HOME": dir, "TMPDIR": dir, "XDG_CACHE_HOME": dir}), variables...)
+	command.Env = append(fake.Environ(map[string]string{"PATH": bin, "HOME": dir, "TMPDIR": dir, "XDG_CACHE_HOME": dir}),
+		variables...)
 	if err := command.Run(); command.ProcessState == nil {
 		require.NoError(t, err)
 	}
@@ -62,19 +64,26 @@ func TestServerOverStdio(t *testing.T) {
 	list, err := mail.ListTools(t.Context(), mcp.ListToolsRequest{})
 	require.NoError(t, err)
 	assert.Len(t, list.Tools, 10)
-	result, err := mail.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "search_messages", Arguments: map[string]string{"sender": "maya"}}})
+	result, err := mail.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{
+		Name:      "search_messages",
+		Arguments: map[string]string{"sender": "maya"},
+	}})
 	require.NoError(t, err)
 	assert.Contains(t, string(result.RawStructuredContent), `"total":7`)
 	assert.NoError(t, mail.Close(), "it exits by itself when stdin closes")
 }
 
 func TestCall(t *testing.T) {
-	good := run(t, t.TempDir(), nil, "fake-imap", "--debug", "--", "mcp-mail", "call", "search_messages", `{"sender": "maya"}`)
+	good := run(t, t.TempDir(), nil, "fake-imap", "--debug", "--", "mcp-mail", "call", "search_messages",
+		`{"sender": "maya"}`)
 	assert.Zero(t, good.status, good.stderr)
 	assert.Contains(t, good.stdout, `"total": 7`)
 	assert.Contains(t, good.stderr, "LOGOUT")
 
-	for arguments, want := range map[string]string{`{"folder": "Nowhere"}`: "folder_not_found: ", `{"folder":`: "invalid_argument: "} {
+	for arguments, want := range map[string]string{
+		`{"folder": "Nowhere"}`: "folder_not_found: ",
+		`{"folder":`:            "invalid_argument: ",
+	} {
 		bad := run(t, t.TempDir(), nil, "fake-imap", "--", "mcp-mail", "call", "search_messages", arguments)
 		assert.Equal(t, 1, bad.status)
 		assert.True(t, strings.HasPrefix(bad.stderr, want), bad.stderr)
@@ -100,7 +109,8 @@ func TestCallSavesAFile(t *testing.T) {
 
 func TestReadingLeavesNoMailOnDiskOrInTheTrace(t *testing.T) {
 	dir := t.TempDir()
-	got := run(t, dir, nil, "fake-imap", "--", "mcp-mail", "--debug", "call", "read_attachment", `{"folder": "INBOX", "uid": 4, "uidvalidity": 1001, "index": 0}`)
+	got := run(t, dir, nil, "fake-imap", "--", "mcp-mail", "--debug", "call", "read_attachment",
+		`{"folder": "INBOX", "uid": 4, "uidvalidity": 1001, "index": 0}`)
 	assert.Contains(t, got.stdout, "fees-2026.csv")
 	assert.Contains(t, got.stderr, "UID FETCH")
 	assert.NotRegexp(t, "(?i)fees|"+fake.Password, got.stderr)
@@ -143,12 +153,14 @@ func TestFakeClearsInheritedSettings(t *testing.T) {
 
 func TestSmokeNeedsLive(t *testing.T) {
 	got := run(t, t.TempDir(), nil, "fake-imap", "--debug", "--", "mail-smoke")
-	assert.Equal(t, outcome{"", "mail-smoke: nothing was contacted. Add --live to read the configured accounts\n", 1}, got)
+	assert.Equal(t, outcome{"", "mail-smoke: nothing was contacted. Add --live to read the configured accounts\n", 1},
+		got)
 }
 
 func TestFilesAreReadOnlyOnRequest(t *testing.T) {
 	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("\uFEFFIMAP_HOST=imap.example.test\r\nIMAP_USER=a\r\nIMAP_PASSWORD=b\r\n"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, ".env"),
+		[]byte("\uFEFFIMAP_HOST=imap.example.test\r\nIMAP_USER=a\r\nIMAP_PASSWORD=b\r\n"), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "config.yaml"), []byte("version: 1\nacounts: []\n"), 0o600))
 
 	got := run(t, dir, nil, "mcp-mail")
@@ -157,7 +169,8 @@ func TestFilesAreReadOnlyOnRequest(t *testing.T) {
 	assert.Contains(t, got.stderr, "IMAP_HOST, IMAP_USER, IMAP_PASSWORD not set")
 
 	assert.Contains(t, run(t, dir, nil, "mcp-mail", "--env-file", ".env", "call", "list_accounts").stdout, "primary")
-	assert.Regexp(t, `config.yaml.*2.*acounts`, run(t, dir, nil, "mcp-mail", "--env-file", ".env", "--config", "config.yaml").stderr)
+	assert.Regexp(t, `config.yaml.*2.*acounts`,
+		run(t, dir, nil, "mcp-mail", "--env-file", ".env", "--config", "config.yaml").stderr)
 	assert.Contains(t, run(t, dir, nil, "mcp-mail", "--env-file", ".env", "login").stderr, "oauth2")
 }
 

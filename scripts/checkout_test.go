@@ -46,7 +46,10 @@ func (c checkout) write(name, text string) {
 func (c checkout) try(script string) (string, error) {
 	command := exec.CommandContext(c.t.Context(), "sh", "-ec", script)
 	command.Dir = c.root
-	command.Env = []string{"HOME=" + c.home, "PATH=" + c.home + "/tools:" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + c.home}
+	command.Env = []string{
+		"HOME=" + c.home, "PATH=" + c.home + "/tools:" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_CEILING_DIRECTORIES=" + c.home,
+	}
 	output, err := command.CombinedOutput()
 	return strings.TrimSpace(string(output)), err
 }

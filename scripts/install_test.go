@@ -19,7 +19,8 @@ for name in mcp-mail mail-smoke fake-imap; do cp ~/server "$2/$name"; done
 
 const server = `#!/bin/sh
 [ "$1" != --version ] || { echo 1.2.3; exit; }
-[ -z "$MCP_MAIL_CONFIG$IMAP_TOKEN_COMMAND" ] && [ "$IMAP_HOST" = imap.example.test ] && grep -q initialize && echo '{"serverInfo":{}}'
+[ -z "$MCP_MAIL_CONFIG$IMAP_TOKEN_COMMAND" ] && [ "$IMAP_HOST" = imap.example.test ] && grep -q initialize && echo ` +
+	`'{"serverInfo":{}}'
 `
 
 func installable(t *testing.T) checkout {
@@ -32,7 +33,8 @@ func installable(t *testing.T) checkout {
 
 func TestInstallWorksFromElsewhereAndIgnoresTheUsersAccount(t *testing.T) {
 	c := installable(t)
-	output := c.succeeds(`ln -s "$PWD/scripts/install.sh" ~/link; cd /; MCP_MAIL_CONFIG=mine IMAP_HOST=mine IMAP_TOKEN_COMMAND=mine sh ~/link`)
+	output := c.succeeds(`ln -s "$PWD/scripts/install.sh" ~/link; cd /; ` +
+		`MCP_MAIL_CONFIG=mine IMAP_HOST=mine IMAP_TOKEN_COMMAND=mine sh ~/link`)
 	assert.Contains(t, output, "Installed 1.2.3 in "+c.root+"/bin")
 	assert.Equal(t, "fake-imap\nmail-smoke\nmcp-mail", c.succeeds("ls -A bin"))
 }

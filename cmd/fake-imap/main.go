@@ -21,15 +21,16 @@ import (
 )
 
 type fakeIMAP struct {
-	Fixture string           `help:"A folder of .eml files for each IMAP folder. Default: the demo mailbox." placeholder:"DIR" type:"existingdir"`
+	Fixture string           `help:"A fixture to serve, in place of the demo." placeholder:"DIR" type:"existingdir"`
 	Profile string           `help:"The server to behave like: ${profiles}." default:"dovecot" placeholder:"NAME"`
 	Debug   bool             `help:"Log IMAP commands to stderr even when running a command."`
 	Version kong.VersionFlag `help:"Print the version."`
-	Command []string         `arg:"" optional:"" help:"After --, a command to run with the fake's IMAP_* variables in place of any others."`
+	Command []string         `arg:"" optional:"" help:"After --, a command to run with the fake's IMAP_* variables."`
 }
 
 func main() {
-	os.Exit(cli.Run("fake-imap", "An IMAP server on loopback with a made-up mailbox.", &fakeIMAP{}, kong.Vars{"profiles": strings.Join(fake.ProfileNames(), ", ")}))
+	os.Exit(cli.Run("fake-imap", "An IMAP server on loopback with a made-up mailbox.", &fakeIMAP{},
+		kong.Vars{"profiles": strings.Join(fake.ProfileNames(), ", ")}))
 }
 
 func (f *fakeIMAP) Run(ctx context.Context) (err error) {

@@ -17,7 +17,8 @@ type smoke struct {
 }
 
 func main() {
-	os.Exit(cli.Run("mail-smoke", "Lists each account's folders, searches five messages in each, and reads the first.", &smoke{}))
+	os.Exit(cli.Run("mail-smoke", "Lists each account's folders, searches five messages in each, and reads the first.",
+		&smoke{}))
 }
 
 func (s *smoke) Run(ctx context.Context) error {

@@ -19,7 +19,7 @@ import (
 
 type callCommand struct {
 	Tool      string `arg:"" help:"Such as search_messages."`
-	Arguments string `arg:"" optional:"" name:"json" help:"Such as '{\"sender\": \"maya\"}', or - to read them from stdin."`
+	Arguments string `arg:"" optional:"" name:"json" help:"Such as '{\"sender\": \"maya\"}', or - for stdin."`
 	Raw       bool   `help:"With get_attachment: write the file's exact bytes to stdout."`
 }
 

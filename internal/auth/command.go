@@ -43,7 +43,8 @@ func fromCommand(key string, words []string, isToken bool) Source {
 		default:
 			return Secret{Value: line, IsToken: isToken}, nil
 		}
-		return Secret{}, failure.New(failure.AuthFailed, "the %s %s. Run it in a terminal to see why.", key, problem).Because(err)
+		return Secret{}, failure.New(failure.AuthFailed,
+			"the %s %s. Run it in a terminal to see why.", key, problem).Because(err)
 	}
 }
 

@@ -170,8 +170,10 @@ func (v vault) use(ctx context.Context, work func() error) error {
 	case err == nil, errors.Is(err, keyring.ErrNotFound), errors.Is(err, context.Canceled):
 		return err
 	case errors.Is(err, context.DeadlineExceeded):
-		return failure.New(failure.AuthFailed, "the keychain did not answer in time. Unlock it, or configure a token_command in place of oauth2.").Because(err)
+		return failure.New(failure.AuthFailed,
+			"the keychain did not answer in time. Unlock it, or configure a token_command in place of oauth2.").Because(err)
 	}
 	return failure.New(failure.AuthFailed, "no keychain is available, and oauth2 keeps its token nowhere else. "+
-		"Unlock the keychain (on Linux, start a Secret Service), or configure a token_command in place of oauth2.").Because(err)
+		"Unlock the keychain (on Linux, start a Secret Service), "+
+		"or configure a token_command in place of oauth2.").Because(err)
 }

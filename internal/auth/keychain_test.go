@@ -18,7 +18,10 @@ import (
 )
 
 func testVault(k keychain) vault {
-	return newVault(k, config.Credential{Username: "Robin@example.test", OAuth2: &config.OAuth2{TokenURL: "https://id.example.test/token", ClientID: "app"}})
+	return newVault(k, config.Credential{
+		Username: "Robin@example.test",
+		OAuth2:   &config.OAuth2{TokenURL: "https://id.example.test/token", ClientID: "app"},
+	})
 }
 
 // Users' keychains hold these entries: a new format needs a new version, and v1 must stay readable.
@@ -27,7 +30,10 @@ func TestEntryFormat(t *testing.T) {
 	a := strings.Repeat("a", 2000)
 	for token, entries := range map[string]map[string]string{
 		"short token": {name: "v1 1 8ac2cc62b3e179bd short token"},
-		a + a + "end": {name: "v1 3 cdd1694ec3380c4f " + a, name + "/cdd1694ec3380c4f/2": a, name + "/cdd1694ec3380c4f/3": "end"},
+		a + a + "end": {
+			name: "v1 3 cdd1694ec3380c4f " + a, name + "/cdd1694ec3380c4f/2": a,
+			name + "/cdd1694ec3380c4f/3": "end",
+		},
 	} {
 		k := newMemory()
 		require.NoError(t, testVault(k).save(t.Context(), token))

@@ -49,13 +49,15 @@ func Logout(account config.Account, out io.Writer) error {
 }
 
 func notOAuth2(account config.Account) error {
-	return failure.New(failure.InvalidArgument, "account %q has no oauth2 credentials, so it needs no login or logout. `mcp-mail doctor` checks its sign-in.", account.Name)
+	return failure.New(failure.InvalidArgument, "account %q has no oauth2 credentials, so it needs no login or logout. "+
+		"`mcp-mail doctor` checks its sign-in.", account.Name)
 }
 
 func (g *grant) login(ctx context.Context, onOtherDevice bool, out io.Writer) error {
 	if onOtherDevice && g.oauth.Endpoint.DeviceAuthURL == "" {
-		return failure.New(failure.InvalidArgument, "--device needs device_auth_url under oauth2, and Google has none for mail. "+
-			"Sign in on a computer with a browser, or use token_command.")
+		return failure.New(failure.InvalidArgument,
+			"--device needs device_auth_url under oauth2, and Google has none for mail. "+
+				"Sign in on a computer with a browser, or use token_command.")
 	}
 	if err := g.vault.check(ctx); err != nil {
 		return err
@@ -73,12 +75,14 @@ func (g *grant) login(ctx context.Context, onOtherDevice bool, out io.Writer) er
 	case err != nil:
 		return err
 	case token.RefreshToken == "":
-		return failure.New(failure.AuthFailed, "the provider gave no refresh token. Add its scope for offline use, usually offline_access, to scopes.")
+		return failure.New(failure.AuthFailed,
+			"the provider gave no refresh token. Add its scope for offline use, usually offline_access, to scopes.")
 	}
 	if err := g.vault.save(ctx, token.RefreshToken); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "Account %q is signed in; its token is in the keychain. `mcp-mail doctor` checks the mailbox.\n", g.account.Name)
+	_, err = fmt.Fprintf(out, "Account %q is signed in; its token is in the keychain. "+
+		"`mcp-mail doctor` checks the mailbox.\n", g.account.Name)
 	return err
 }
 
@@ -103,10 +107,12 @@ func (g *grant) byDevice(ctx context.Context, out io.Writer) (*oauth2.Token, err
 	if err != nil {
 		return nil, g.explain(ctx, err)
 	}
-	if device.DeviceCode == "" || strings.ContainsFunc(device.VerificationURI+device.UserCode, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	isUnprintable := func(r rune) bool { return !unicode.IsPrint(r) }
+	if device.DeviceCode == "" || strings.ContainsFunc(device.VerificationURI+device.UserCode, isUnprintable) {
 		return nil, unusableReply()
 	}
-	if _, err := fmt.Fprintf(out, "Open %s in a browser, enter the code %s and sign in as %s.\n", device.VerificationURI, device.UserCode, g.whoSignsIn()); err != nil {
+	const prompt = "Open %s in a browser, enter the code %s and sign in as %s.\n"
+	if _, err := fmt.Fprintf(out, prompt, device.VerificationURI, device.UserCode, g.whoSignsIn()); err != nil {
 		return nil, err
 	}
 	if !device.Expiry.IsZero() { // so that explain can tell an expired code from a silent provider
@@ -135,7 +141,8 @@ func (g *grant) byRedirect(ctx context.Context, out io.Writer) (*oauth2.Token, e
 
 	options, advice := g.prepareRedirect(listener.Addr().(*net.TCPAddr).Port)
 	address := g.oauth.AuthCodeURL(state, append(options, oauth2.S256ChallengeOption(verifier))...)
-	if _, err := fmt.Fprintf(out, "Open this address in a browser on this computer, and sign in as %s:\n\n%s\n\n%s", g.whoSignsIn(), address, advice); err != nil {
+	const prompt = "Open this address in a browser on this computer, and sign in as %s:\n\n%s\n\n%s"
+	if _, err := fmt.Fprintf(out, prompt, g.whoSignsIn(), address, advice); err != nil {
 		return nil, err
 	}
 	var reply url.Values
@@ -146,7 +153,8 @@ func (g *grant) byRedirect(ctx context.Context, out io.Writer) (*oauth2.Token, e
 	}
 	if code := reply.Get("error"); code != "" || reply.Get("code") == "" {
 		description := reply.Get("error_description")
-		return nil, g.refusal(http.StatusOK, code, description).Because(fmt.Errorf("%q", strings.TrimSpace(code+" "+description)))
+		cause := fmt.Errorf("%q", strings.TrimSpace(code+" "+description))
+		return nil, g.refusal(http.StatusOK, code, description).Because(cause)
 	}
 	token, err := g.oauth.Exchange(ctx, reply.Get("code"), oauth2.VerifierOption(verifier))
 	if err != nil {

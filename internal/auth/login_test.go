@@ -19,7 +19,8 @@ import (
 	"mcp-mail/internal/failure"
 )
 
-var deviceCode = answer{200, `{"device_code":"SECRET-device","user_code":"WDJB-MJHT","verification_uri":"https://id.example.test/device","expires_in":12}`}
+var deviceCode = answer{200, `{"device_code":"SECRET-device","user_code":"WDJB-MJHT","verification_uri":"https://` +
+	`id.example.test/device","expires_in":12}`}
 
 func deviceGrant(p *provider, k keychain) *grant {
 	account := p.account()
@@ -38,7 +39,8 @@ func TestDeviceLoginAndLogout(t *testing.T) {
 		require.NoError(t, g.logout(t.Context(), &out))
 		require.NoError(t, g.logout(t.Context(), &out))
 		assert.Empty(t, k.entries)
-		assert.Regexp(t, `(?s)https://id.example.test/device .* WDJB-MJHT .*is signed in.*is signed out.*was not signed in`, out.String())
+		assert.Regexp(t, `(?s)https://id.example.test/device .* WDJB-MJHT .*is signed in.*is signed out.*was not signed in`,
+			out.String())
 		assert.NotContains(t, out.String(), "SECRET")
 	})
 	assert.Equal(t, "imap offline_access", p.sent("scope")[0])
@@ -52,8 +54,10 @@ func TestAFailedDeviceLoginStoresNothing(t *testing.T) {
 		answers []answer
 		code    failure.Code
 	}{
-		"app registration":      {[]answer{{400, `{"error":"unauthorized_client"}`}}, failure.AuthFailed},
-		"declined":              {[]answer{deviceCode, {400, `{"error":"access_denied","error_description":"SECRET-device"}`}}, failure.AuthFailed},
+		"app registration": {[]answer{{400, `{"error":"unauthorized_client"}`}}, failure.AuthFailed},
+		"declined": {
+			[]answer{deviceCode, {400, `{"error":"access_denied","error_description":"SECRET-device"}`}}, failure.AuthFailed,
+		},
 		"not completed in time": {[]answer{deviceCode, pending, pending}, failure.AuthFailed},
 		"offline_access":        {[]answer{deviceCode, {200, `{"access_token":"SECRET-access"}`}}, failure.AuthFailed},
 		"no usable answer":      {[]answer{{200, `{"device_code":"d","user_code":"\u001b[2J"}`}}, failure.ServerError},
@@ -105,15 +109,19 @@ func TestRedirectLogin(t *testing.T) {
 	assert.Equal(t, []string{"SECRET-code"}, p.sent("code"))
 	assert.Equal(t, []string{"SECRET-client"}, p.sent("client_secret"))
 	assert.Equal(t, url.Values{
-		"client_id": {"app"}, "response_type": {"code"}, "scope": {"imap offline_access"}, "login_hint": {"robin@example.test"},
-		"access_type": {"offline"}, "prompt": {"consent"}, "state": request["state"], "redirect_uri": p.sent("redirect_uri"),
+		"client_id": {
+			"app"}, "response_type": {"code"}, "scope": {"imap offline_access"}, "login_hint": {"robin@example.test"},
+		"access_type": {"offline"}, "prompt": {"consent"}, "state": request["state"],
+		"redirect_uri":          p.sent("redirect_uri"),
 		"code_challenge_method": {"S256"}, "code_challenge": {oauth2.S256ChallengeFromVerifier(p.sent("code_verifier")[0])},
 	}, request)
 }
 
 func TestADeclinedOrCancelledRedirectKeepsTheEarlierToken(t *testing.T) {
 	g, _ := signedIn(t, newProvider(t).account())
-	err := g.login(t.Context(), false, browser(func(request url.Values) { redirect(t, request, "error=access_denied&state="+request.Get("state")) }))
+	err := g.login(t.Context(), false, browser(func(request url.Values) {
+		redirect(t, request, "error=access_denied&state="+request.Get("state"))
+	}))
 	assertFailure(t, err, failure.AuthFailed, "declined")
 
 	ctx, cancel := context.WithCancel(t.Context())

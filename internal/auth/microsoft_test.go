@@ -44,7 +44,8 @@ func TestMicrosoftSignsInThroughTheBrowser(t *testing.T) {
 		redirect(t, request, "code=SECRET-code&state="+request.Get("state"))
 	}))))
 	assert.Equal(t, "SECRET-refresh-1", stored(t, g.vault))
-	assert.Regexp(t, `(?s)shared mailbox.*https://login.microsoftonline.com/common/oauth2/v2.0/authorize\?.*--device`, out.String())
+	assert.Regexp(t, `(?s)shared mailbox.*https://login.microsoftonline.com/common/oauth2/v2.0/authorize\?.*--device`,
+		out.String())
 	assert.Regexp(t, `^http://localhost:\d+$`, request.Get("redirect_uri"))
 	assert.Equal(t, "select_account", request.Get("prompt"))
 	assert.NotContains(t, request, "login_hint")
@@ -55,7 +56,8 @@ func TestMicrosoftsCodeComesWithItsRemedy(t *testing.T) {
 	for code, remedy := range map[string]string{
 		"AADSTS530035": "without --device", "AADSTS7000218": "public client flows", "AADSTS700082": "mcp-mail login",
 	} {
-		p := newProvider(t, deviceCode, answer{400, `{"error":"invalid_grant","error_description":"` + code + `: provider's words"}`})
+		p := newProvider(t, deviceCode,
+			answer{400, `{"error":"invalid_grant","error_description":"` + code + `: provider's words"}`})
 		synctest.Test(t, func(t *testing.T) {
 			err := microsoftGrant(t, p, newMemory()).login(t.Context(), true, io.Discard)
 			assertFailure(t, err, failure.AuthFailed, code)

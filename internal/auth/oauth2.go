@@ -50,7 +50,10 @@ func (g *grant) withClient(ctx context.Context) context.Context {
 		Timeout:       endpointTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
-			TLSClientConfig:   &tls.Config{RootCAs: g.account.Credential.OAuth2.ExtraRoots.Pool(), MinVersion: tls.VersionTLS12},
+			TLSClientConfig: &tls.Config{
+				RootCAs:    g.account.Credential.OAuth2.ExtraRoots.Pool(),
+				MinVersion: tls.VersionTLS12,
+			},
 			DisableKeepAlives: true,
 		},
 	})
@@ -93,7 +96,8 @@ func (g *grant) refresh(ctx context.Context) error {
 		return nil
 	}
 	if err := g.vault.save(ctx, token.RefreshToken); err != nil {
-		slog.WarnContext(ctx, "the renewed sign-in could not be saved; a restart may need a new login", "account", g.account.Name, "error", err)
+		slog.WarnContext(ctx, "the renewed sign-in could not be saved; a restart may need a new login",
+			"account", g.account.Name, "error", err)
 		return nil
 	}
 	g.stored = token.RefreshToken
@@ -102,7 +106,8 @@ func (g *grant) refresh(ctx context.Context) error {
 
 func (g *grant) loginHint() string {
 	name := g.account.Name
-	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) && !strings.ContainsRune("-_.@", r) }) {
+	needsQuotes := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) && !strings.ContainsRune("-_.@", r) }
+	if strings.ContainsFunc(name, needsQuotes) {
 		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 	}
 	return "Run `mcp-mail login --account " + name + "` in a terminal, with the same configuration."
@@ -122,13 +127,16 @@ func (g *grant) explain(ctx context.Context, err error, secrets ...string) error
 			}
 		}
 		status := reply.Response.StatusCode
-		return g.refusal(status, reply.ErrorCode, reply.ErrorDescription).Because(fmt.Errorf("HTTP %d %q", status, strings.TrimSpace(words)))
+		cause := fmt.Errorf("HTTP %d %q", status, strings.TrimSpace(words))
+		return g.refusal(status, reply.ErrorCode, reply.ErrorDescription).Because(cause)
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return failure.New(failure.TLSFailed, "the certificate of the OAuth2 provider could not be verified, so nothing was sent. For a private CA, set ca_file under oauth2.").Because(err)
+		return failure.New(failure.TLSFailed, "the certificate of the OAuth2 provider could not be verified, "+
+			"so nothing was sent. For a private CA, set ca_file under oauth2.").Because(err)
 	}
 	if cause, ok := errors.AsType[*net.OpError](err); ok && cause.Op == "dial" {
-		return failure.New(failure.Unreachable, "the OAuth2 provider could not be reached. Check the network and the addresses under oauth2.").Because(err)
+		return failure.New(failure.Unreachable,
+			"the OAuth2 provider could not be reached. Check the network and the addresses under oauth2.").Because(err)
 	}
 	if cause, ok := errors.AsType[net.Error](err); ok && cause.Timeout() {
 		return failure.New(failure.Timeout, "the OAuth2 provider did not answer in time. Try again.").Because(err)
@@ -137,5 +145,6 @@ func (g *grant) explain(ctx context.Context, err error, secrets ...string) error
 }
 
 func unusableReply() *failure.Error {
-	return failure.New(failure.ServerError, "the OAuth2 provider gave no usable answer. Try again; if it keeps failing, check the addresses under oauth2.")
+	return failure.New(failure.ServerError,
+		"the OAuth2 provider gave no usable answer. Try again; if it keeps failing, check the addresses under oauth2.")
 }

@@ -29,11 +29,17 @@ type answer struct {
 }
 
 func issued(n int) answer {
-	return answer{200, fmt.Sprintf(`{"access_token":"SECRET-access-%d","refresh_token":"SECRET-refresh-%[1]d","expires_in":3600}`, n)}
+	return answer{
+		200,
+		fmt.Sprintf(`{"access_token":"SECRET-access-%d","refresh_token":"SECRET-refresh-%[1]d","expires_in":3600}`, n),
+	}
 }
 
 func refused(code string) answer {
-	body, _ := json.Marshal(map[string]string{"error": code, "error_description": "provider's words\x1b on SECRET-refresh-0"})
+	body, _ := json.Marshal(map[string]string{
+		"error":             code,
+		"error_description": "provider's words\x1b on SECRET-refresh-0",
+	})
 	return answer{400, string(body)}
 }
 
@@ -55,7 +61,8 @@ func newProvider(t *testing.T, answers ...answer) *provider {
 		if _, secret, ok := r.BasicAuth(); ok {
 			r.PostForm.Set("client_secret", secret)
 		}
-		if p.forms = append(p.forms, r.PostForm); !assert.LessOrEqual(t, len(p.forms), len(p.answers), "one request too many") {
+		if p.forms = append(p.forms, r.PostForm); !assert.LessOrEqual(t, len(p.forms), len(p.answers),
+			"one request too many") {
 			return
 		}
 		next := p.answers[len(p.forms)-1]
@@ -81,10 +88,14 @@ func (p *provider) sent(field string) (values []string) {
 }
 
 func (p *provider) account() config.Account {
-	return config.Account{Name: "work", Credential: config.Credential{Username: "robin@example.test", OAuth2: &config.OAuth2{
-		ClientID: "app", AuthURL: p.URL + "/auth", TokenURL: p.URL + "/token", Scopes: []string{"imap", "offline_access"},
-		ExtraRoots: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.Certificate().Raw}),
-	}}}
+	return config.Account{Name: "work",
+		Credential: config.Credential{
+			Username: "robin@example.test", OAuth2: &config.OAuth2{
+				ClientID: "app", AuthURL: p.URL + "/auth", TokenURL: p.URL + "/token",
+				Scopes:     []string{"imap", "offline_access"},
+				ExtraRoots: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.Certificate().Raw}),
+			},
+		}}
 }
 
 // memory is a keychain with Windows' size limit.

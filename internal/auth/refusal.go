@@ -16,7 +16,8 @@ const (
 	checkTenant   = "Set tenant under oauth2 to what the app is registered for: the directory's id, consumers or common."
 
 	// Microsoft shows these errors on its own page, and never sends the browser back.
-	microsoftRedirectAdvice = "If the page shows AADSTS50011 or AADSTS500113, or calls redirect_uri invalid: " + addRedirect + "\n" +
+	microsoftRedirectAdvice = "If the page shows AADSTS50011 or AADSTS500113, or calls redirect_uri invalid: " +
+		addRedirect + "\n" +
 		"Without a browser on this computer, press Ctrl-C and add --device.\n"
 )
 
@@ -27,9 +28,12 @@ var (
 
 // microsoftRemedies are for the errors that another login would only repeat.
 var microsoftRemedies = map[string]string{
-	"AADSTS530035":  "The organisation's security defaults block this way of signing in. Sign in through the browser, without --device.",
-	"AADSTS53003":   "A Conditional Access policy blocks this sign-in. Try without --device, or ask an administrator to allow the app.",
-	"AADSTS7000218": "The app is not registered as a public client. " + addRedirect + " For --device, allow public client flows there.",
+	"AADSTS530035": "The organisation's security defaults block this way of signing in. Sign in through the browser, " +
+		"without --device.",
+	"AADSTS53003": "A Conditional Access policy blocks this sign-in. Try without --device, " +
+		"or ask an administrator to allow the app.",
+	"AADSTS7000218": "The app is not registered as a public client. " + addRedirect +
+		" For --device, allow public client flows there.",
 	"AADSTS50011":   addRedirect,
 	"AADSTS500113":  addRedirect,
 	"AADSTS65001":   askForConsent,
@@ -63,5 +67,6 @@ func (g *grant) refusal(status int, code, description string) *failure.Error {
 		return failure.New(failure.AuthFailed, "the OAuth2 provider refused the app registration%s. "+
 			"Check the client id, client secret, tenant and scopes. %s", shown, g.loginHint())
 	}
-	return failure.New(failure.AuthFailed, "the sign-in was declined, has expired or was revoked%s. %s", shown, g.loginHint())
+	return failure.New(failure.AuthFailed, "the sign-in was declined, has expired or was revoked%s. %s", shown,
+		g.loginHint())
 }

@@ -70,7 +70,7 @@ func (r Roots) Pool() *x509.CertPool {
 
 // Flags are the command-line options that choose a configuration.
 type Flags struct {
-	Config  string `help:"YAML configuration file. Default: the variable MCP_MAIL_CONFIG, else the IMAP_* variables." placeholder:"FILE"`
+	Config  string `help:"A YAML file, in place of the IMAP_* variables. Default: MCP_MAIL_CONFIG." placeholder:"FILE"`
 	EnvFile string `help:"Read variables from this .env file." placeholder:"FILE"`
 }
 

@@ -94,17 +94,30 @@ func TestVariables(t *testing.T) {
 		env  env
 		want func(*config.Account)
 	}{
-		"three are enough":    {nil, func(*config.Account) {}},
-		"spaces, case and CR": {env{"IMAP_HOST": " IMAP.Example.test\r", "IMAP_USER": "robin ", "IMAP_PASSWORD": secret + "\r"}, func(*config.Account) {}},
-		"password as typed":   {env{"IMAP_PASSWORD": " a b "}, func(a *config.Account) { a.Credential.Password = " a b " }},
-		"starttls":            {env{"IMAP_SECURITY": "STARTTLS"}, func(a *config.Account) { a.StartTLS, a.Port = true, 143 }},
-		"port":                {env{"IMAP_SECURITY": "starttls", "IMAP_PORT": "1143"}, func(a *config.Account) { a.StartTLS, a.Port = true, 1143 }},
-		"IPv6":                {env{"IMAP_HOST": "::1"}, func(a *config.Account) { a.Host = "::1" }},
-		"local search":        {env{"IMAP_SEARCH": "Local"}, func(a *config.Account) { a.LocalSearch = true }},
-		"server search":       {env{"IMAP_SEARCH": "server"}, func(*config.Account) {}},
-		"password command": {env{"IMAP_PASSWORD": "", "IMAP_PASSWORD_COMMAND": `sh -c 'pass "my mail" | head' $HOME`}, func(a *config.Account) {
-			a.Credential = config.Credential{Username: "robin", PasswordCommand: []string{"sh", "-c", `pass "my mail" | head`, "$HOME"}}
-		}},
+		"three are enough": {nil, func(*config.Account) {}},
+		"spaces, case and CR": {
+			env{"IMAP_HOST": " IMAP.Example.test\r", "IMAP_USER": "robin ", "IMAP_PASSWORD": secret + "\r"},
+			func(*config.Account) {},
+		},
+		"password as typed": {env{"IMAP_PASSWORD": " a b "}, func(a *config.Account) { a.Credential.Password = " a b " }},
+
+		"starttls": {env{"IMAP_SECURITY": "STARTTLS"}, func(a *config.Account) { a.StartTLS, a.Port = true, 143 }},
+
+		"port": {
+			env{"IMAP_SECURITY": "starttls", "IMAP_PORT": "1143"}, func(a *config.Account) {
+				a.StartTLS, a.Port = true, 1143
+			},
+		},
+		"IPv6":          {env{"IMAP_HOST": "::1"}, func(a *config.Account) { a.Host = "::1" }},
+		"local search":  {env{"IMAP_SEARCH": "Local"}, func(a *config.Account) { a.LocalSearch = true }},
+		"server search": {env{"IMAP_SEARCH": "server"}, func(*config.Account) {}},
+		"password command": {env{"IMAP_PASSWORD": "", "IMAP_PASSWORD_COMMAND": `sh -c 'pass "my mail" | head' $HOME`},
+			func(a *config.Account) {
+				a.Credential = config.Credential{
+					Username:        "robin",
+					PasswordCommand: []string{"sh", "-c", `pass "my mail" | head`, "$HOME"},
+				}
+			}},
 		"token command": {env{"IMAP_PASSWORD": "", "IMAP_TOKEN_COMMAND": "oama access"}, func(a *config.Account) {
 			a.Credential = config.Credential{Username: "robin", TokenCommand: []string{"oama", "access"}}
 		}},
@@ -163,7 +176,8 @@ func TestStrayFilesAreIgnored(t *testing.T) {
 	write(t, ".", "config.yaml", minimal)
 	write(t, ".", ".env", envFile)
 	refused(t, config.Flags{}, env{}.get, "IMAP_HOST, IMAP_USER, IMAP_PASSWORD not set")
-	assert.Equal(t, "other.example.test", load(t, config.Flags{}, usual(env{"IMAP_HOST": "other.example.test"})).Accounts[0].Host)
+	assert.Equal(t, "other.example.test",
+		load(t, config.Flags{}, usual(env{"IMAP_HOST": "other.example.test"})).Accounts[0].Host)
 }
 
 func TestANamedFileHasNoFallback(t *testing.T) {
@@ -175,11 +189,16 @@ func TestANamedFileHasNoFallback(t *testing.T) {
 
 func TestPrecedence(t *testing.T) {
 	file := yamlFlags(t, minimal)
-	ignored := env{"IMAP_HOST": "other.example.test", "IMAP_SECURITY": "none", "IMAP_SEARCH": "local", "MCP_MAIL_CONFIG": file.Config}
+	ignored := env{
+		"IMAP_HOST": "other.example.test", "IMAP_SECURITY": "none", "IMAP_SEARCH": "local",
+		"MCP_MAIL_CONFIG": file.Config,
+	}
 	assert.Equal(t, primary(), load(t, config.Flags{}, usual(ignored)), "YAML over variables")
-	assert.Equal(t, primary(), load(t, file, usual(env{"MCP_MAIL_CONFIG": "missing.yaml"})), "--config over MCP_MAIL_CONFIG")
+	assert.Equal(t, primary(), load(t, file, usual(env{"MCP_MAIL_CONFIG": "missing.yaml"})),
+		"--config over MCP_MAIL_CONFIG")
 	assert.Equal(t, primary(), load(t, envFlags(t, "IMAP_USER=other"), usual(nil)), "environment over --env-file")
-	assert.Equal(t, primary(), load(t, envFlags(t, "IMAP_HOST=other\nMCP_MAIL_CONFIG='"+file.Config+"'"), usual(env{"IMAP_HOST": ""})), "YAML named in --env-file")
+	assert.Equal(t, primary(), load(t, envFlags(t, "IMAP_HOST=other\nMCP_MAIL_CONFIG='"+file.Config+"'"),
+		usual(env{"IMAP_HOST": ""})), "YAML named in --env-file")
 }
 
 func TestEnvFileValues(t *testing.T) {
@@ -222,7 +241,8 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 			return s
 		},
 		"no last newline": strings.TrimSpace,
-		"letter case":     strings.NewReplacer("accounts", "Accounts", "host", "HOST", "default", "Default", "IMAP_HOST", "imap_host").Replace,
+		"letter case": strings.NewReplacer("accounts", "Accounts", "host", "HOST", "default", "Default", "IMAP_HOST",
+			"imap_host").Replace,
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.Equal(t, primary(), load(t, yamlFlags(t, save(minimal)), usual(nil)))
@@ -262,8 +282,9 @@ credentials:
 `), usual(env{"WORK_USER": "rvale"}))
 	assert.Equal(t, config.Settings{
 		Timezone:       time.Local,
-		RequestTimeout: 500 * time.Millisecond, CallTimeout: 2 * time.Second, MaxResults: 3, MaxMessageBytes: 4, MaxAttachmentBytes: 5,
-		MaxTextLength: 6, MaxThreadMessages: 7, MaxScanMessages: 8, MaxResultChars: 9000, PipelineDepth: 10,
+		RequestTimeout: 500 * time.Millisecond, CallTimeout: 2 * time.Second, MaxResults: 3, MaxMessageBytes: 4,
+		MaxAttachmentBytes: 5,
+		MaxTextLength:      6, MaxThreadMessages: 7, MaxScanMessages: 8, MaxResultChars: 9000, PipelineDepth: 10,
 	}, got.Settings)
 	assert.Equal(t, append(primary().Accounts, config.Account{
 		Name: "work", Label: "Work mail", Host: "imap.example.test", Port: 1143, StartTLS: true, LocalSearch: true,
@@ -282,7 +303,10 @@ func TestBadYAML(t *testing.T) {
 		{minimal + "---\n" + minimal, "line 9: a second YAML document"},
 		{minimal + "\tport: 993\n", "line 9: not valid YAML"},
 		{minimal + "    label: caf\xe9\n", "line 9: the text is not UTF-8"},
-		{minimal + "    folder: [INBOX]\n", `line 9: unknown key "folder". The keys here are addresses, ca_file, credentials, folders,`},
+		{
+			minimal + "    folder: [INBOX]\n",
+			`line 9: unknown key "folder". The keys here are addresses, ca_file, credentials, folders,`,
+		},
 		{minimal + "    Host: other\n", "line 9: host was already given on line 8"},
 		{minimal + "    security: none\n", "line 9: security must be tls (port 993) or starttls"},
 		{minimal + "    port: imaps\n", "line 9: port must be a number"},
@@ -326,7 +350,9 @@ func TestBadYAML(t *testing.T) {
 		{withProof("oauth2: {client_secret:" + secret + "}"), "line 5: unknown key"},
 		{withProof("oauth2: {provider: google, " + secret + "}"), "line 5: unknown key"},
 	} {
-		t.Run(test.want, func(t *testing.T) { refused(t, yamlFlags(t, test.content), usual(env{"BLANK_USER": " "}), test.want) })
+		t.Run(test.want, func(t *testing.T) {
+			refused(t, yamlFlags(t, test.content), usual(env{"BLANK_USER": " "}), test.want)
+		})
 	}
 }
 
@@ -334,14 +360,18 @@ func TestOAuth2(t *testing.T) {
 	scopes := []string{"https://outlook.office.com/IMAP.AccessAsUser.All", "offline_access"}
 	atMicrosoft := func(tenant string) config.OAuth2 {
 		base := "https://login.microsoftonline.com/" + tenant + "/oauth2/v2.0/"
-		return config.OAuth2{IsMicrosoft: true, AuthURL: base + "authorize", DeviceAuthURL: base + "devicecode", TokenURL: base + "token", Scopes: scopes}
+		return config.OAuth2{
+			IsMicrosoft: true, AuthURL: base + "authorize", DeviceAuthURL: base + "devicecode",
+			TokenURL: base + "token", Scopes: scopes,
+		}
 	}
 	for keys, want := range map[string]config.OAuth2{
 		"provider: Microsoft":                atMicrosoft("common"),
 		"provider: microsoft, tenant: small": atMicrosoft("small"),
 		"provider: google, client_secret_env: IMAP_PASSWORD": {
-			ClientSecret: secret, AuthURL: "https://accounts.google.com/o/oauth2/v2/auth", TokenURL: "https://oauth2.googleapis.com/token",
-			Scopes: []string{"https://mail.google.com/"},
+			ClientSecret: secret, AuthURL: "https://accounts.google.com/o/oauth2/v2/auth",
+			TokenURL: "https://oauth2.googleapis.com/token",
+			Scopes:   []string{"https://mail.google.com/"},
 		},
 		"auth_url: 'https://id.example.test/a', token_url: 'https://id.example.test/t', scopes: [imap]": {
 			AuthURL: "https://id.example.test/a", TokenURL: "https://id.example.test/t", Scopes: []string{"imap"},

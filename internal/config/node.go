@@ -65,7 +65,8 @@ func mapping(readers map[string]reader) reader {
 			read, known := readers[name]
 			switch {
 			case secretKey.MatchString(name):
-				return errorAt(key, "%s: secrets do not belong in this file. Under credentials, name a variable with password_env, or use password_command", name)
+				return errorAt(key, "%s: secrets do not belong in this file. Under credentials, "+
+					"name a variable with password_env, or use password_command", name)
 			case !known && (!plainKey.MatchString(name) || value.ShortTag() == "!!null"): // a word alone may be a secret
 				return errorAt(key, "unknown key. The keys here are %s", keysOf(readers))
 			case !known:
@@ -124,7 +125,8 @@ func list(target *[]string, example string) reader {
 
 func count(target *int, least int) reader {
 	return scalar(func(value string) (err error) {
-		if *target, err = strconv.Atoi(strings.ReplaceAll(value, "_", "")); err != nil || *target < least || *target > 1<<30 {
+		*target, err = strconv.Atoi(strings.ReplaceAll(value, "_", ""))
+		if err != nil || *target < least || *target > 1<<30 {
 			return fmt.Errorf("must be a whole number from %d to %d, without a unit or separators", least, 1<<30)
 		}
 		return nil

@@ -34,7 +34,8 @@ func (c Config) OAuth2Account(name string) (Account, error) {
 		}
 	}
 	if name != "" || len(names) > 1 {
-		return Account{}, errors.New("--account must name an account that has oauth2: " + cmp.Or(strings.Join(names, ", "), "there is none"))
+		return Account{}, errors.New("--account must name an account that has oauth2: " +
+			cmp.Or(strings.Join(names, ", "), "there is none"))
 	}
 	return chosen, nil
 }
@@ -90,7 +91,8 @@ func (f *file) readOAuth2(node *yaml.Node) (*OAuth2, error) {
 	case o.ClientID == "":
 		return nil, errors.New("needs client_id_env, the name of a variable that holds your app's client id")
 	case o.TokenURL == "" || o.Scopes == nil || o.AuthURL == "" && o.DeviceAuthURL == "":
-		return nil, errors.New("needs a provider (microsoft or google), or token_url, scopes and one of device_auth_url and auth_url")
+		return nil, errors.New("needs a provider (microsoft or google), or token_url, " +
+			"scopes and one of device_auth_url and auth_url")
 	}
 	return &o, nil
 }

@@ -43,11 +43,13 @@ func fromVariables(settings Settings, variable func(string) string) (Config, err
 		missing = append(missing, "IMAP_PASSWORD")
 	}
 	if missing != nil {
-		return Config{}, fmt.Errorf("%s not set. Set the variables, name a .env file with --env-file, or name a YAML file with --config or MCP_MAIL_CONFIG. "+
+		return Config{}, fmt.Errorf("%s not set. Set the variables, name a .env file with --env-file, "+
+			"or name a YAML file with --config or MCP_MAIL_CONFIG. "+
 			"`mcp-mail setup ADDRESS` prints a ready configuration", strings.Join(missing, ", "))
 	}
 	if credential.proofs() > 1 {
-		return Config{}, errors.New("more than one of IMAP_PASSWORD, IMAP_PASSWORD_COMMAND and IMAP_TOKEN_COMMAND is set: keep one")
+		return Config{}, errors.New("more than one of IMAP_PASSWORD, " +
+			"IMAP_PASSWORD_COMMAND and IMAP_TOKEN_COMMAND is set: keep one")
 	}
 	return Config{Settings: settings, Accounts: []Account{account}}, nil
 }

@@ -34,7 +34,8 @@ func fromYAML(path string, settings Settings, variable func(string) string) (Con
 	if err != nil {
 		return Config{}, fmt.Errorf("the configuration file cannot be read: %w", err)
 	}
-	f := file{Config: Config{Settings: settings}, dir: filepath.Dir(path), variable: variable, credentials: map[string]*yaml.Node{}}
+	f := file{dir: filepath.Dir(path), variable: variable, credentials: map[string]*yaml.Node{}}
+	f.Settings = settings
 	root, err := parse(content)
 	if err == nil {
 		err = f.read(root)
@@ -47,7 +48,8 @@ func fromYAML(path string, settings Settings, variable func(string) string) (Con
 
 func parse(content string) (*yaml.Node, error) {
 	// The library gives no line for this fault.
-	if i := slices.IndexFunc(strings.Split(content, "\n"), func(line string) bool { return !utf8.ValidString(line) }); i >= 0 {
+	isGarbled := func(line string) bool { return !utf8.ValidString(line) }
+	if i := slices.IndexFunc(strings.Split(content, "\n"), isGarbled); i >= 0 {
 		return nil, &lineError{i + 1, "the text is not UTF-8. Save the file as UTF-8"}
 	}
 	var root *yaml.Node
@@ -63,7 +65,8 @@ func parse(content string) (*yaml.Node, error) {
 			if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
 				line = max(1, syntax.Mark.Line)
 			}
-			return nil, &lineError{line, "not valid YAML here or just above. Use plain spaces, not tabs or no-break spaces, and quote values that hold : # [ ] * or @"}
+			return nil, &lineError{line, "not valid YAML here or just above. Use plain spaces, " +
+				"not tabs or no-break spaces, and quote values that hold : # [ ] * or @"}
 		case len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null":
 		case root != nil:
 			return nil, errorAt(&document, "a second YAML document starts here. Remove the --- line")
@@ -140,7 +143,8 @@ func (f *file) fromVariable(target *string, key string) reader {
 	return func(node *yaml.Node) error {
 		name := strings.TrimSpace(node.Value)
 		if !variableName.MatchString(name) {
-			return errors.New("must be the bare name of a variable, such as MAIL_PASSWORD, and not its value: secrets do not belong in this file")
+			return errors.New("must be the bare name of a variable, such as MAIL_PASSWORD, and not its value: " +
+				"secrets do not belong in this file")
 		}
 		holdsSecret := key == "password_env" || key == "client_secret_env"
 		if holdsSecret && !slices.Contains(f.SecretVariables(), name) {
@@ -153,7 +157,8 @@ func (f *file) fromVariable(target *string, key string) reader {
 		if *target = "unset"; holdsSecret || !usualVariableName.MatchString(name) {
 			name = "a variable"
 		}
-		f.unset = append(f.unset, errorAt(node, "%s names %s, which is not set. Set it, or load it with --env-file; secrets do not belong in this file", key, name))
+		f.unset = append(f.unset, errorAt(node, "%s names %s, which is not set. Set it, or load it with --env-file; "+
+			"secrets do not belong in this file", key, name))
 		return nil
 	}
 }
@@ -163,7 +168,8 @@ func (f *file) readAccount(node *yaml.Node) error {
 	useCredential := func(name string) (err error) {
 		entry := f.credentials[strings.ToLower(name)]
 		if entry == nil {
-			return fmt.Errorf("must name an entry under the top-level credentials, which has: %s", cmp.Or(keysOf(f.credentials), "none"))
+			return fmt.Errorf("must name an entry under the top-level credentials, which has: %s",
+				cmp.Or(keysOf(f.credentials), "none"))
 		}
 		a.Credential, err = f.readCredential(entry)
 		return err

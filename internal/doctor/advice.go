@@ -20,7 +20,8 @@ const (
 
 var (
 	wantsAppPassword = regexp.MustCompile(`(?i)app(lication)?[ -](specific )?password|web ?login|authori[sz]ation code`)
-	imapIsOff        = regexp.MustCompile(`(?i)not enabled|imap.{0,30}disabled|enable.{0,20}imap|unsafe login|not connected`)
+	imapIsOff        = regexp.MustCompile(`(?i)not enabled|imap.{0,30}disabled|enable.{0,20}imap|` +
+		`unsafe login|not connected`)
 	wantsOAuth       = regexp.MustCompile(`(?i)basic ?auth|oauth|^NO (LOGIN|AUTHENTICATE) failed\.$`)
 	ownAdvertisement = regexp.MustCompile("[;.] ?(if it keeps failing, )?`mcp-mail doctor` shows the details")
 )
@@ -59,15 +60,18 @@ func (v *visit) fixes(err *failure.Error) []string {
 	hasPassword := v.account.Credential.TokenCommand == nil && v.account.Credential.OAuth2 == nil
 	switch {
 	case unknownAuthority:
-		return []string{"Set ca_file (or IMAP_CA_FILE) to the server's certificate or authority, as PEM. Proton Bridge exports it under Settings, Advanced settings, Export TLS certificates."}
+		return []string{"Set ca_file (or IMAP_CA_FILE) to the server's certificate or authority, as PEM. " +
+			"Proton Bridge exports it under Settings, Advanced settings, Export TLS certificates."}
 	case wrongName:
 		return []string{"Use the host name that the certificate is for."}
 	case badCertificate:
 		return []string{"Check this computer's clock. If that is right, the server's certificate must be renewed."}
 	case v.reached == imapread.Connected && words == "" && v.account.StartTLS:
-		return []string{"The port may be wrong for the security: port 993 needs `security: tls`, and starttls belongs to port 143."}
+		return []string{"The port may be wrong for the security: port 993 needs `security: tls`, " +
+			"and starttls belongs to port 143."}
 	case v.reached == imapread.Connected && words == "":
-		return []string{"The port may be wrong for the security: ports 143 and 1143 need `security: starttls`, and tls belongs to port 993."}
+		return []string{"The port may be wrong for the security: ports 143 and 1143 need `security: starttls`, " +
+			"and tls belongs to port 993."}
 	case wantsAppPassword.MatchString(words):
 		return []string{useAppPassword, provider}
 	case imapIsOff.MatchString(words):
@@ -75,7 +79,8 @@ func (v *visit) fixes(err *failure.Error) []string {
 	case err.Code != failure.AuthFailed || words == "" && !strings.Contains(err.Message, "LOGINDISABLED"):
 		return nil
 	case !hasPassword:
-		return []string{"Check that the token is for this user name and has the IMAP scope; `mcp-mail login` gets a new one for oauth2.", switchIMAPOn}
+		return []string{"Check that the token is for this user name and has the IMAP scope; " +
+			"`mcp-mail login` gets a new one for oauth2.", switchIMAPOn}
 	case words == "" || wantsOAuth.MatchString(words):
 		return []string{useOAuth, provider}
 	}

@@ -54,7 +54,8 @@ func Run(ctx context.Context, cfg config.Config, log *slog.Logger, out io.Writer
 	healthy := true
 	for _, account := range cfg.Accounts {
 		v := &visit{account: account, settings: cfg.Settings, out: out}
-		v.mail = mailbox.New(config.Config{Settings: cfg.Settings, Accounts: []config.Account{account}}, nil, imapread.Options{Log: log, OnStage: v.passed})
+		v.mail = mailbox.New(config.Config{Settings: cfg.Settings, Accounts: []config.Account{account}}, nil,
+			imapread.Options{Log: log, OnStage: v.passed})
 		healthy = v.examine(ctx) && healthy
 		v.mail.Close()
 	}
@@ -62,7 +63,8 @@ func Run(ctx context.Context, cfg config.Config, log *slog.Logger, out io.Writer
 }
 
 func (v *visit) say(verdict, step, text string) {
-	_, _ = fmt.Fprintf(v.out, "  %-5s %-14s %s\n", verdict, step, sanitize.Line(text)) // a closed terminal leaves nobody to tell
+	// A closed terminal leaves nobody to tell.
+	_, _ = fmt.Fprintf(v.out, "  %-5s %-14s %s\n", verdict, step, sanitize.Line(text))
 }
 
 var stageNames = []string{"connection", "certificate", "login", "folders"}
@@ -121,7 +123,8 @@ func (v *visit) folders(ctx context.Context) (string, error) {
 		if f.Selectable {
 			selectable++
 		} else if slices.Contains(v.account.Folders, f.Name) {
-			return "", failure.New(failure.FolderNotFound, "the allowed folder %q cannot be opened on the server. Correct the account's `folders` list; names are exact.", f.Name)
+			return "", failure.New(failure.FolderNotFound, "the allowed folder %q cannot be opened on the server. "+
+				"Correct the account's `folders` list; names are exact.", f.Name)
 		}
 	}
 	troubled, err := v.mail.TroubledFolders(ctx, "")
@@ -155,7 +158,8 @@ func (v *visit) roundTrip(ctx context.Context) (string, error) {
 
 func (v *visit) find(ctx context.Context, folder string, expr query.Expr) (mailbox.Page, error) {
 	filter := mailbox.Filter{Scope: account.Scope{Folder: folder}, Expr: expr}
-	return v.mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: sampleSize}, v.mail.Begin("", 0))
+	return v.mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: sampleSize},
+		v.mail.Begin("", 0))
 }
 
 func (v *visit) search(ctx context.Context) (string, error) {

@@ -39,19 +39,24 @@ func Smoke(ctx context.Context, cfg config.Config, log *slog.Logger, out io.Writ
 			return fmt.Sprintf("ok, %d folders", len(list.Folders)), err
 		})
 		for j, folder := range list.Folders {
-			try(fmt.Sprint("  folder ", j+1), func(ctx context.Context) (string, error) { return smokeFolder(ctx, mail, account.Name, folder) })
+			try(fmt.Sprint("  folder ", j+1), func(ctx context.Context) (string, error) {
+				return smokeFolder(ctx, mail, account.Name, folder)
+			})
 		}
 	}
 	_, _ = fmt.Fprintf(out, "%d failed\n", failures)
 	return failures == 0
 }
 
-func smokeFolder(ctx context.Context, mail *mailbox.Service, accountName string, folder mailbox.Folder) (string, error) {
+func smokeFolder(
+	ctx context.Context, mail *mailbox.Service, accountName string, folder mailbox.Folder,
+) (string, error) {
 	if !folder.Selectable {
 		return "not selectable", nil
 	}
 	filter := mailbox.Filter{Account: accountName, Scope: account.Scope{Folder: folder.Name}, Expr: query.Everything}
-	page, err := mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: smokeMessages}, mail.Begin("", 0))
+	page, err := mail.Search(ctx, mailbox.Search{Filter: filter, SortBy: search.ByUID, Limit: smokeMessages},
+		mail.Begin("", 0))
 	if err == nil && page.Partial {
 		err = page.Errors[0].Err
 	}

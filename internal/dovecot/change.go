@@ -55,7 +55,8 @@ func (s *Server) apply(client *imapclient.Client, change fake.Change) error {
 		_, err = command.Wait()
 	case change.Expunge != 0:
 		uid := imap.UIDSetNum(imap.UID(change.Expunge))
-		err = errors.Join(client.Store(uid, &imap.StoreFlags{Flags: []imap.Flag{imap.FlagDeleted}}, nil).Close(), client.UIDExpunge(uid).Close())
+		err = errors.Join(client.Store(uid, &imap.StoreFlags{Flags: []imap.Flag{imap.FlagDeleted}}, nil).Close(),
+			client.UIDExpunge(uid).Close())
 	case change.UID != 0:
 		err = client.Store(imap.UIDSetNum(imap.UID(change.UID)), &imap.StoreFlags{Flags: flags}, nil).Close()
 	case change.ResetUIDValidity:
@@ -65,7 +66,8 @@ func (s *Server) apply(client *imapclient.Client, change fake.Change) error {
 }
 
 func (s *Server) setUIDValidity(folder string, value uint32) error {
-	printed, err := exec.Command("doveadm", "-c", s.configFile(), "mailbox", "update", "-u", fake.Username, "--uid-validity", fmt.Sprint(value), folder).CombinedOutput()
+	printed, err := exec.Command("doveadm", "-c", s.configFile(), "mailbox", "update", "-u", fake.Username,
+		"--uid-validity", fmt.Sprint(value), folder).CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("doveadm: %w: %s", err, printed)
 	}

@@ -151,7 +151,8 @@ func roles(box fake.Mailbox) string {
 	var text strings.Builder
 	for _, folder := range box.Folders {
 		if folder.Selectable() && folder.Attributes != nil {
-			fmt.Fprintf(&text, "  mailbox \"%s\" {\n    special_use = %s\n  }\n", folder.Name, strings.Join(folder.Attributes, " "))
+			fmt.Fprintf(&text, "  mailbox \"%s\" {\n    special_use = %s\n  }\n", folder.Name,
+				strings.Join(folder.Attributes, " "))
 		}
 	}
 	return text.String()

@@ -60,7 +60,8 @@ func writeFolder(dir string, folder fake.Folder) error {
 			return err
 		}
 	}
-	return errors.Join(os.WriteFile(filepath.Join(dir, "dovecot-uidlist"), uidList, 0o600), os.WriteFile(filepath.Join(dir, "dovecot-keywords"), keywordList, 0o600))
+	return errors.Join(os.WriteFile(filepath.Join(dir, "dovecot-uidlist"), uidList, 0o600),
+		os.WriteFile(filepath.Join(dir, "dovecot-keywords"), keywordList, 0o600))
 }
 
 // fileName looks like that of a real delivery, since Dovecot is slow to open folders whose names are regular.
@@ -75,7 +76,8 @@ func fileName(m *fake.Message) string {
 // mailFiles lists every folder and message.
 func (s *Server) mailFiles() (files []string) {
 	_ = filepath.WalkDir(filepath.Join(s.dir, "mail"), func(path string, entry os.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !strings.HasPrefix(entry.Name(), "dovecot") && strings.Contains(path, maildirName) {
+		isMail := err == nil && !strings.HasPrefix(entry.Name(), "dovecot") && strings.Contains(path, maildirName)
+		if err != nil || entry.IsDir() || isMail {
 			files = append(files, path) // an entry that cannot be read makes a difference too
 		}
 		return nil

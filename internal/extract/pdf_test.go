@@ -109,7 +109,8 @@ func TestPDFRefusals(t *testing.T) {
 	requireFailure(t, err, failure.Unsupported, "password-protected")
 	_, err = realConverter(t).Convert(t.Context(), Request{File: attachment(t, "cut.pdf")})
 	requireFailure(t, err, failure.Unsupported, "damaged")
-	_, err = realConverter(t).Convert(t.Context(), Request{File: drawnPDF(t, "3 0 R", make([]byte, format.MaxInflated+1))})
+	_, err = realConverter(t).Convert(t.Context(),
+		Request{File: drawnPDF(t, "3 0 R", make([]byte, format.MaxInflated+1))})
 	requireFailure(t, err, failure.TooLarge, "200 MiB")
 }
 

@@ -56,12 +56,14 @@ func From(err error) *Error {
 		return coded
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return New(Timeout, "the call ran out of time (call_timeout_seconds). Try again, or raise that setting.").Because(err)
+		return New(Timeout, "the call ran out of time (call_timeout_seconds). Try again, "+
+			"or raise that setting.").Because(err)
 	}
 	if errors.Is(err, context.Canceled) {
 		return New(Timeout, "the call was cancelled. Call again to get an answer.").Because(err)
 	}
-	return New(ServerError, "the request could not be completed. Try again; if it keeps failing, run `mcp-mail doctor`.").Because(err)
+	return New(ServerError, "the request could not be completed. Try again; if it keeps failing, "+
+		"run `mcp-mail doctor`.").Because(err)
 }
 
 // Is reports whether err is a failure with the code.

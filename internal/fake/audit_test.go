@@ -30,13 +30,15 @@ func misbehave(t *testing.T, commands string, allowed ...string) (replies, findi
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(server.CA)
 	conn := tls.Client(server.Dial(), &tls.Config{RootCAs: roots, ServerName: "127.0.0.1"})
-	fmt.Fprintf(conn, "a LOGIN %q %q\r\nb %s\r\nz LOGOUT\r\n", Username, Password, strings.ReplaceAll(commands, "; ", "\r\nc "))
+	fmt.Fprintf(conn, "a LOGIN %q %q\r\nb %s\r\nz LOGOUT\r\n", Username, Password,
+		strings.ReplaceAll(commands, "; ", "\r\nc "))
 	text, _ := io.ReadAll(conn) // the server hangs up without ending TLS
 	return string(text), strings.Join(server.Audit(allowed), "\n")
 }
 
 func TestAuditPassesReads(t *testing.T) {
-	replies, findings := misbehave(t, `STATUS "&AMk-t&AOk-" (MESSAGES); EXAMINE INBOX; UID SEARCH TEXT {14+}`+"\r\n"+`x STORE BODY[]; UID FETCH 1 (RFC822.SIZE BODY.PEEK[])`, "INBOX", "Été")
+	replies, findings := misbehave(t, `STATUS "&AMk-t&AOk-" (MESSAGES); EXAMINE INBOX; UID SEARCH TEXT {14+}`+"\r\n"+
+		`x STORE BODY[]; UID FETCH 1 (RFC822.SIZE BODY.PEEK[])`, "INBOX", "Été")
 	assert.Contains(t, replies, "Subject: One")
 	assert.Empty(t, findings)
 }
@@ -70,7 +72,10 @@ func TestAuditCatchesEveryForbiddenCommand(t *testing.T) {
 }
 
 func TestAuditCatchesFetchesWithoutPeek(t *testing.T) {
-	for _, items := range []string{"BODY[]", "(UID body[TEXT])", "(BODY.PEEK[1] BODY[HEADER])", "RFC822", "(RFC822.TEXT)", "BINARY[1]"} {
+	for _, items := range []string{
+		"BODY[]", "(UID body[TEXT])", "(BODY.PEEK[1] BODY[HEADER])", "RFC822", "(RFC822.TEXT)",
+		"BINARY[1]",
+	} {
 		_, findings := misbehave(t, "EXAMINE INBOX; UID FETCH 1 "+items)
 		assert.Contains(t, findings, "fetch without PEEK", items)
 	}

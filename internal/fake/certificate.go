@@ -19,8 +19,9 @@ import (
 func NewCertificate(flaw string) (*tls.Config, []byte, error) {
 	now := time.Now()
 	authority := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "fake-imap throw-away CA"}, NotBefore: now.AddDate(0, 0, -7), NotAfter: now.AddDate(0, 1, 0),
-		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+		Subject: pkix.Name{CommonName: "fake-imap throw-away CA"}, NotBefore: now.AddDate(0, 0, -7),
+		NotAfter: now.AddDate(0, 1, 0),
+		IsCA:     true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
 	}
 	leaf := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "fake-imap"}, NotBefore: authority.NotBefore, NotAfter: authority.NotAfter,

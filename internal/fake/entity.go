@@ -142,7 +142,10 @@ func (e *entity) structure(p Profile) imap.BodyStructure {
 		parts, isMultipart = e.children[0].children, true
 	}
 	if isMultipart {
-		multi := &imap.BodyStructureMultiPart{Subtype: subtype, Extended: &imap.BodyStructureMultiPartExt{Params: e.params, Disposition: disposition}}
+		multi := &imap.BodyStructureMultiPart{
+			Subtype:  subtype,
+			Extended: &imap.BodyStructureMultiPartExt{Params: e.params, Disposition: disposition},
+		}
 		for _, child := range parts {
 			multi.Children = append(multi.Children, child.structure(p))
 		}

@@ -18,7 +18,10 @@ const greeting = "GREETING"
 const InternalHost = "imap.internal.example.test"
 
 // Actions lists what a Fault can do. docs/scenarios.md describes each.
-var Actions = []string{"cut", "reset", "bye", "no", "bad", "stall", "drip", "cut-short", "flood", "no-but-stay", "rewrite", "change"}
+var Actions = []string{
+	"cut", "reset", "bye", "no", "bad", "stall", "drip", "cut-short", "flood", "no-but-stay",
+	"rewrite", "change",
+}
 
 // Fault is something that goes wrong when a matching command arrives.
 type Fault struct {

@@ -122,7 +122,10 @@ func loadFolder(fixture fs.FS, name string, spec folderSpec, files []string) (Fo
 		}
 		given := spec.Messages[path.Base(file)]
 		delete(unused, path.Base(file))
-		m := Message{UID: given.UID, Flags: spec.Flags, Received: given.Received, Unreadable: given.Unreadable, Content: &Content{Raw: WithCRLF(raw)}}
+		m := Message{
+			UID: given.UID, Flags: spec.Flags, Received: given.Received, Unreadable: given.Unreadable,
+			Content: &Content{Raw: WithCRLF(raw)},
+		}
 		if given.Flags != nil {
 			m.Flags = *given.Flags
 		}

@@ -229,7 +229,8 @@ func (f *front) dressStatus(status []byte) []byte {
 		f.refusals++
 	}
 	if f.lowestHandled != 0 {
-		return bytes.Replace(status, []byte(" OK "), fmt.Appendf(nil, " OK [MESSAGELIMIT %d %d] ", f.profile.messageLimit(), f.lowestHandled), 1)
+		return bytes.Replace(status, []byte(" OK "),
+			fmt.Appendf(nil, " OK [MESSAGELIMIT %d %d] ", f.profile.messageLimit(), f.lowestHandled), 1)
 	}
 	if f.profile.Has(QuietLogin) {
 		return capabilityCode.ReplaceAll(status, nil)

@@ -45,7 +45,8 @@ func Generate(scale Scale) Mailbox {
 		folder %= scale.Folders
 		f := &box.Folders[folder]
 		unreadable := folder == 0 && slices.Contains(scale.Unreadable, f.UIDNext)
-		f.Messages = append(f.Messages, &Message{UID: f.UIDNext, Flags: flags, Received: received, Unreadable: unreadable, Content: &Content{Raw: raw}})
+		f.Messages = append(f.Messages,
+			&Message{UID: f.UIDNext, Flags: flags, Received: received, Unreadable: unreadable, Content: &Content{Raw: raw}})
 		f.UIDNext++
 		count++
 	}
@@ -131,7 +132,8 @@ func multipart(head, text string, encodedSizes ...int) []byte {
 	raw := []byte(head + "MIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=part\r\n\r\n--part\r\n\r\n" + text)
 	line := []byte(strings.Repeat("c2Nh", 19) + "\r\n")
 	for i, size := range encodedSizes {
-		raw = fmt.Appendf(raw, "\r\n--part\r\nContent-Type: application/octet-stream; name=scan%d.bin\r\nContent-Transfer-Encoding: base64\r\n\r\n", i)
+		raw = fmt.Appendf(raw, "\r\n--part\r\nContent-Type: application/octet-stream; name=scan%d.bin\r\n"+
+			"Content-Transfer-Encoding: base64\r\n\r\n", i)
 		raw = append(raw, bytes.Repeat(line, size/len(line))...)
 	}
 	return append(raw, "--part--\r\n"...)
@@ -149,9 +151,11 @@ func (s Scale) conversation(start time.Time) [][]byte {
 		if from == Username {
 			head = strings.Replace(head, "Robin Vale <"+Username+">", "roofer@example.test", 1)
 		}
-		text := fmt.Sprintf("Point %d about the roof: we should settle the slates, the gutters and the price this week.\r\n", i)
+		text := fmt.Sprintf("Point %d about the roof: we should settle the slates, "+
+			"the gutters and the price this week.\r\n", i)
 		if i > 0 {
-			head += "In-Reply-To: " + references[len(references)-1] + "\r\nReferences: " + strings.Join(references, "\r\n ") + "\r\n"
+			head += "In-Reply-To: " + references[len(references)-1] + "\r\nReferences: " + strings.Join(references, "\r\n ") +
+				"\r\n"
 		}
 		if i%21 > 0 {
 			text += "\r\nOn " + sent.Format("Mon, 2 Jan 2006 at 15:04") + ", someone@example.test wrote:\r\n> " +

@@ -19,7 +19,10 @@ type Traffic struct {
 
 // Since returns the traffic after an earlier reading.
 func (t Traffic) Since(earlier Traffic) Traffic {
-	return Traffic{t.Connections - earlier.Connections, t.RoundTrips - earlier.RoundTrips, t.Bytes - earlier.Bytes, t.Openings - earlier.Openings, t.SearchTime - earlier.SearchTime}
+	return Traffic{
+		t.Connections - earlier.Connections, t.RoundTrips - earlier.RoundTrips, t.Bytes - earlier.Bytes,
+		t.Openings - earlier.Openings, t.SearchTime - earlier.SearchTime,
+	}
 }
 
 // Speed makes a server slow. The zero value is a fast one.

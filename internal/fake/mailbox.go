@@ -143,7 +143,10 @@ func (b *Mailbox) apply(change Change) error {
 	case change.Rename != "":
 		folder.Name = change.Rename
 	case change.Deliver != "":
-		folder.add(Message{Flags: change.Flags, Labels: change.Labels, Received: change.Received, Content: &Content{Raw: WithCRLF([]byte(change.Deliver))}})
+		folder.add(Message{
+			Flags: change.Flags, Labels: change.Labels, Received: change.Received,
+			Content: &Content{Raw: WithCRLF([]byte(change.Deliver))},
+		})
 	case change.Expunge != 0:
 		folder.remove(func(m *Message) bool { return m.UID == change.Expunge })
 	case change.UID != 0:

@@ -84,7 +84,8 @@ func (p Profile) matchesHeader(m *Message, name, term string) bool {
 		return p.matchesGmail(m, term)
 	case ownKey && p.Has(IgnoresHeaderTerms):
 		return true
-	case ownKey && p.Has(EmptyTextSearch), !ownKey && p.Has(BrokenHeaderSearch), !ownKey && !strings.EqualFold(name, "Message-ID") && p.Has(BrokenReplySearch):
+	case ownKey && p.Has(EmptyTextSearch), !ownKey && p.Has(BrokenHeaderSearch),
+		!ownKey && !strings.EqualFold(name, "Message-ID") && p.Has(BrokenReplySearch):
 		return false
 	}
 	if ownKey && name != "Subject" && (p.Has(NamesOnly) || p.Has(WholeAddresses)) {

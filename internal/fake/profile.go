@@ -13,20 +13,21 @@ type Quirk string
 
 // The quirks. docs/providers.md says what each means for a user.
 const (
-	QuietLogin         Quirk = "quiet-login"          // no capabilities in the greeting or the login reply
-	RunsTogether       Quirk = "runs-together"        // pipelined commands: all rows, then news, then the tagged replies
-	HangsUpOnBadMail   Quirk = "hangs-up-on-bad-mail" // BYE in place of a message that cannot be read
-	BrokenReplySearch  Quirk = "broken-reply-search"  // HEADER finds only by Message-ID
-	WholeWords         Quirk = "whole-words"          // a term matches whole words only
-	StrayFlags         Quirk = "stray-flags"          // a flag-only row comes before each FETCH's own rows
-	OddFlagsLine       Quirk = "odd-flags-line"       // FLAGS holds keywords that the grammar forbids
-	RefusesUTF8        Quirk = "refuses-utf8"         // CHARSET UTF-8 gets BADCHARSET
-	SilentUTF8         Quirk = "silent-utf8"          // CHARSET UTF-8 finds nothing
-	NoPasswords        Quirk = "no-passwords"         // only tokens sign in
-	EstimatesSize      Quirk = "estimates-size"       // RFC822.SIZE is too high
-	EmptyPartials      Quirk = "empty-partials"       // a range of a section comes back empty
-	HangsUpOnErrors    Quirk = "hangs-up-on-errors"   // BYE after ten refusals
-	NewestOnly         Quirk = "newest-only"          // only a folder's newest 10,000 messages are visible, until ENABLE UIDONLY
+	QuietLogin        Quirk = "quiet-login"          // no capabilities in the greeting or the login reply
+	RunsTogether      Quirk = "runs-together"        // pipelined commands: all rows, then news, then the tagged replies
+	HangsUpOnBadMail  Quirk = "hangs-up-on-bad-mail" // BYE in place of a message that cannot be read
+	BrokenReplySearch Quirk = "broken-reply-search"  // HEADER finds only by Message-ID
+	WholeWords        Quirk = "whole-words"          // a term matches whole words only
+	StrayFlags        Quirk = "stray-flags"          // a flag-only row comes before each FETCH's own rows
+	OddFlagsLine      Quirk = "odd-flags-line"       // FLAGS holds keywords that the grammar forbids
+	RefusesUTF8       Quirk = "refuses-utf8"         // CHARSET UTF-8 gets BADCHARSET
+	SilentUTF8        Quirk = "silent-utf8"          // CHARSET UTF-8 finds nothing
+	NoPasswords       Quirk = "no-passwords"         // only tokens sign in
+	EstimatesSize     Quirk = "estimates-size"       // RFC822.SIZE is too high
+	EmptyPartials     Quirk = "empty-partials"       // a range of a section comes back empty
+	HangsUpOnErrors   Quirk = "hangs-up-on-errors"   // BYE after ten refusals
+	// Only a folder's newest 10,000 messages are visible, until ENABLE UIDONLY.
+	NewestOnly         Quirk = "newest-only"
 	CutsSearches       Quirk = "cuts-searches"        // SEARCH stops at MESSAGELIMIT matches, with a plain OK
 	OmitsUnsubscribe   Quirk = "omits-unsubscribe"    // HEADER.FIELDS leaves out List-Unsubscribe
 	BrokenHeaderSearch Quirk = "broken-header-search" // HEADER finds nothing
@@ -62,12 +63,15 @@ const (
 	CountsOnly            Quirk = "counts-only"              // ESEARCH gives COUNT, but not ALL
 	EmptyQuotedFields     Quirk = "empty-quoted-fields"      // HEADER.FIELDS gives nothing if its names are in quotes
 	EmptyFields           Quirk = "empty-fields"             // HEADER.FIELDS always gives nothing
-	NamesOnly             Quirk = "names-only"               // FROM and TO do not see an address that stands beside a name
-	WholeAddresses        Quirk = "whole-addresses"          // FROM and TO match a name, or else only a whole address
-	WholeHeaderWords      Quirk = "whole-header-words"       // header keys match whole words, although TEXT matches any part
-	LimitsFolders         Quirk = "limits-folders"           // only a folder's newest 1,000 messages are visible
-	ShortLiterals         Quirk = "short-literals"           // a literal that ends in a line end is announced two bytes short
-	ZeroUIDValidity       Quirk = "zero-uidvalidity"         // an empty folder has UIDVALIDITY 0
+	// FROM and TO do not see an address that stands beside a name.
+	NamesOnly      Quirk = "names-only"
+	WholeAddresses Quirk = "whole-addresses" // FROM and TO match a name, or else only a whole address
+	// Header keys match whole words, although TEXT matches any part.
+	WholeHeaderWords Quirk = "whole-header-words"
+	LimitsFolders    Quirk = "limits-folders" // only a folder's newest 1,000 messages are visible
+	// A literal that ends in a line end is announced two bytes short.
+	ShortLiterals   Quirk = "short-literals"
+	ZeroUIDValidity Quirk = "zero-uidvalidity" // an empty folder has UIDVALIDITY 0
 )
 
 var knownQuirks = []Quirk{
@@ -93,12 +97,14 @@ type Profile struct {
 var profiles = map[string]Profile{
 	"bare": {Quirks: []Quirk{QuietLogin}},
 	"dovecot": {
-		Capabilities: "SASL-IR AUTH=PLAIN AUTH=XOAUTH2 ID ENABLE SORT ESEARCH LIST-EXTENDED LIST-STATUS SPECIAL-USE LITERAL+ UNSELECT",
-		Quirks:       []Quirk{RunsTogether, HangsUpOnBadMail, FewCharsets, DecomposesAccents},
+		Capabilities: "SASL-IR AUTH=PLAIN AUTH=XOAUTH2 ID ENABLE SORT ESEARCH LIST-EXTENDED LIST-STATUS SPECIAL-USE " +
+			"LITERAL+ UNSELECT",
+		Quirks: []Quirk{RunsTogether, HangsUpOnBadMail, FewCharsets, DecomposesAccents},
 	},
 	"gmail": {
-		Capabilities: "SASL-IR AUTH=XOAUTH2 AUTH=OAUTHBEARER ID ESEARCH LIST-EXTENDED LIST-STATUS SPECIAL-USE LITERAL- UNSELECT UTF8=ACCEPT X-GM-EXT-1",
-		Quirks:       []Quirk{WholeWords, StrayFlags, OddFlagsLine},
+		Capabilities: "SASL-IR AUTH=XOAUTH2 AUTH=OAUTHBEARER ID ESEARCH LIST-EXTENDED LIST-STATUS SPECIAL-USE LITERAL- " +
+			"UNSELECT UTF8=ACCEPT X-GM-EXT-1",
+		Quirks: []Quirk{WholeWords, StrayFlags, OddFlagsLine},
 	},
 	"exchange": {
 		Capabilities: "SASL-IR AUTH=PLAIN AUTH=XOAUTH2 ID UNSELECT LITERAL+",

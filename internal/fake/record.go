@@ -71,7 +71,9 @@ func (c Command) String() string {
 	if c.Name == "LOGIN" || c.Name == "AUTHENTICATE" {
 		text = c.Name + " …"
 	}
-	printable := notPrintable.ReplaceAllStringFunc(text, func(s string) string { return strings.Trim(strconv.Quote(s), `"`) })
+	printable := notPrintable.ReplaceAllStringFunc(text, func(s string) string {
+		return strings.Trim(strconv.Quote(s), `"`)
+	})
 	return fmt.Sprintf("#%d %s %s", c.Connection, c.Tag, printable)
 }
 

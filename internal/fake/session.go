@@ -15,10 +15,16 @@ import (
 const newestVisible = 10_000
 
 var (
-	errNoFolder   = &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeNonExistent, Text: "No such mailbox"}
+	errNoFolder = &imap.Error{
+		Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeNonExistent,
+		Text: "No such mailbox",
+	}
 	errForbidden  = &imap.Error{Type: imap.StatusResponseTypeNo, Text: "Permission denied"} // as Cyrus words it
 	errNoMessage  = &imap.Error{Type: imap.StatusResponseTypeNo, Text: "no such message"}
-	errUnreadable = &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeUnavailable, Text: "Server error - Please try again later"}
+	errUnreadable = &imap.Error{
+		Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeUnavailable,
+		Text: "Server error - Please try again later",
+	}
 )
 
 // seeksText matches the searches that read each message, which a server without an index is slow at.
@@ -80,7 +86,8 @@ func (s *session) List(w *imapserver.ListWriter, ref string, patterns []string, 
 		box.Folders = slices.Repeat(box.Folders, 2)
 	}
 	for _, folder := range box.Folders {
-		if !slices.ContainsFunc(patterns, func(p string) bool { return imapserver.MatchList(folder.Name, box.Delimiter, ref, p) }) {
+		fits := func(pattern string) bool { return imapserver.MatchList(folder.Name, box.Delimiter, ref, pattern) }
+		if !slices.ContainsFunc(patterns, fits) {
 			continue
 		}
 		row := imap.ListData{Mailbox: folder.Name, Delim: box.Delimiter}
@@ -105,10 +112,15 @@ func (s *session) Status(name string, _ *imap.StatusOptions) (*imap.StatusData, 
 			unseen++
 		}
 	}
-	return &imap.StatusData{Mailbox: name, NumMessages: &total, NumUnseen: &unseen, UIDValidity: folder.UIDValidity, UIDNext: imap.UID(folder.UIDNext)}, nil
+	return &imap.StatusData{
+		Mailbox: name, NumMessages: &total, NumUnseen: &unseen, UIDValidity: folder.UIDValidity,
+		UIDNext: imap.UID(folder.UIDNext),
+	}, nil
 }
 
-func (s *session) Search(_ imapserver.NumKind, criteria *imap.SearchCriteria, _ *imap.SearchOptions) (*imap.SearchData, error) {
+func (s *session) Search(
+	_ imapserver.NumKind, criteria *imap.SearchCriteria, _ *imap.SearchOptions,
+) (*imap.SearchData, error) {
 	defer s.server.meter.addSearchTime(time.Now())
 	if err := checkKeys(criteria); err != nil {
 		return nil, err
@@ -174,7 +186,9 @@ func (s *session) places(set imap.NumSet) []int {
 		}
 	}
 	for _, span := range uids {
-		place, _ := slices.BinarySearchFunc(s.view.Messages, uint32(span.Start), func(m *Message, uid uint32) int { return cmp.Compare(m.UID, uid) })
+		place, _ := slices.BinarySearchFunc(s.view.Messages, uint32(span.Start), func(m *Message, uid uint32) int {
+			return cmp.Compare(m.UID, uid)
+		})
 		for ; place < len(s.view.Messages) && (span.Stop == 0 || s.view.Messages[place].UID <= uint32(span.Stop)); place++ {
 			places = append(places, place)
 		}
@@ -204,7 +218,8 @@ func (s *session) Fetch(w *imapserver.FetchWriter, set imap.NumSet, options *ima
 			return err
 		}
 	}
-	marksSeen := !s.readOnly && slices.ContainsFunc(options.BodySection, func(b *imap.FetchItemBodySection) bool { return !b.Peek })
+	lacksPeek := func(section *imap.FetchItemBodySection) bool { return !section.Peek }
+	marksSeen := !s.readOnly && slices.ContainsFunc(options.BodySection, lacksPeek)
 	for _, place := range places {
 		m := s.view.Messages[place]
 		if m.Unreadable && (options.BodySection != nil || options.BodyStructure != nil) {
@@ -279,7 +294,8 @@ func (s *session) dressRow(start int, m *Message) {
 // Poll reports what changed in the open folder since the view was taken.
 func (s *session) Poll(w *imapserver.UpdateWriter, allowExpunge bool) error {
 	now, _ := s.visible(s.view.Name)
-	if !allowExpunge || s.midRun() || now.UIDValidity != s.view.UIDValidity || slices.Equal(now.Messages, s.view.Messages) {
+	if !allowExpunge || s.midRun() || now.UIDValidity != s.view.UIDValidity ||
+		slices.Equal(now.Messages, s.view.Messages) {
 		return nil
 	}
 	kept := 0

@@ -16,7 +16,8 @@ const (
 	Token    = "made-up-access-token"
 )
 
-var bearerToken = regexp.MustCompile("(?:user|a)=" + regexp.QuoteMeta(Username) + "[,\x01].*auth=Bearer ([^\x01]*)\x01\x01$")
+var bearerToken = regexp.MustCompile("(?:user|a)=" + regexp.QuoteMeta(Username) +
+	"[,\x01].*auth=Bearer ([^\x01]*)\x01\x01$")
 
 func (s *session) Login(username, password string) error {
 	if s.profile.Has(NoPasswords) {

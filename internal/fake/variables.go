@@ -12,7 +12,10 @@ import (
 // It puts the CA's certificate in dir.
 func (s *Server) Variables(dir string) (map[string]string, error) {
 	caFile := filepath.Join(dir, "ca.pem")
-	variables := map[string]string{"IMAP_HOST": "127.0.0.1", "IMAP_PORT": strconv.Itoa(s.Port), "IMAP_USER": Username, "IMAP_CA_FILE": caFile, "IMAP_SECURITY": "tls"}
+	variables := map[string]string{
+		"IMAP_HOST": "127.0.0.1", "IMAP_PORT": strconv.Itoa(s.Port), "IMAP_USER": Username,
+		"IMAP_CA_FILE": caFile, "IMAP_SECURITY": "tls",
+	}
 	if s.options.Profile.StartTLS {
 		variables["IMAP_SECURITY"] = "starttls"
 	}

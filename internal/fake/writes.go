@@ -46,10 +46,15 @@ func (s *session) Append(name string, r imap.LiteralReader, options *imap.Append
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.write(Change{Folder: name, Deliver: string(raw), Flags: convert[string](options.Flags), Received: options.Time})
+	return nil, s.write(Change{
+		Folder: name, Deliver: string(raw), Flags: convert[string](options.Flags),
+		Received: options.Time,
+	})
 }
 
-func (s *session) Store(_ *imapserver.FetchWriter, set imap.NumSet, flags *imap.StoreFlags, _ *imap.StoreOptions) error {
+func (s *session) Store(
+	_ *imapserver.FetchWriter, set imap.NumSet, flags *imap.StoreFlags, _ *imap.StoreOptions,
+) error {
 	for _, place := range s.places(set) {
 		s.store(s.view.Messages[place], flags)
 	}
@@ -62,7 +67,9 @@ func (s *session) store(m *Message, change *imap.StoreFlags) {
 	case imap.StoreFlagsAdd:
 		flags = slices.Concat(m.Flags, slices.DeleteFunc(flags, m.has))
 	case imap.StoreFlagsDel:
-		flags = slices.DeleteFunc(slices.Clone(m.Flags), func(f string) bool { return slices.Contains(change.Flags, imap.Flag(f)) })
+		flags = slices.DeleteFunc(slices.Clone(m.Flags), func(f string) bool {
+			return slices.Contains(change.Flags, imap.Flag(f))
+		})
 	}
 	_ = s.edit(s.view.Name, func(f *Folder) { f.setFlags(m.UID, flags) }) // the front ends a session whose folder is gone
 }

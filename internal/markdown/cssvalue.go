@@ -13,7 +13,10 @@ var (
 	cssLength = regexp.MustCompile(`^([+-]?(?:\d+\.?\d*|\.\d+))([a-z%]*)$`)
 	cssWord   = regexp.MustCompile(`[\w-]+\([^)]*\)|#?[\w-]+`)
 
-	pixelsPerUnit = map[string]float64{"": 1, "px": 1, "pt": 4.0 / 3, "pc": 16, "rem": 16, "in": 96, "cm": 38, "mm": 3.8, "vw": 10, "vh": 10}
+	pixelsPerUnit = map[string]float64{
+		"": 1, "px": 1, "pt": 4.0 / 3, "pc": 16, "rem": 16, "in": 96, "cm": 38, "mm": 3.8,
+		"vw": 10, "vh": 10,
+	}
 )
 
 // pixels reads a length, given what em and 100% stand for. What it cannot read

@@ -12,7 +12,8 @@ import (
 )
 
 var (
-	neverShown = regexp.MustCompile(`[\x00-\x08\x0B-\x1F\x7F-\x{9F}\x{AD}\x{200B}\x{202A}-\x{202E}\x{2060}-\x{2069}\x{FDD0}-\x{FDEF}\x{FEFF}\x{E0000}-\x{E007F}]`)
+	neverShown = regexp.MustCompile(`[\x00-\x08\x0B-\x1F\x7F-\x{9F}\x{AD}\x{200B}\x{202A}-\x{202E}` +
+		`\x{2060}-\x{2069}\x{FDD0}-\x{FDEF}\x{FEFF}\x{E0000}-\x{E007F}]`)
 	loadsImage = regexp.MustCompile(`(?is)!\[.*\][(:]|<img[\s/]`)
 )
 

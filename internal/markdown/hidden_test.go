@@ -53,7 +53,8 @@ func TestHiddenTextIsLeftOutAndCounted(t *testing.T) {
 		`<template>TEXT</template>`,
 		`<img src="https://example.test/o" width=1 height=1 alt="TEXT">`,
 		`<img src="https://example.test/o" style="width:0" alt="TEXT">`,
-		`<style>@media (max-width:600px){img{width:100%!important;height:auto!important}}</style><img src=o width=1 height=1 alt="TEXT">`,
+		`<style>@media (max-width:600px){img{width:100%!important;height:auto!important}}</style>` +
+			`<img src=o width=1 height=1 alt="TEXT">`,
 		`<div style="display:none"><img src=o alt="TEXT"></div>`,
 		`<style>.a,.pre{display:none}</style><div class="x Pre">TEXT</div>`,
 		`<div id=a>TEXT</div><style><!-- /* } */ div#a{font-size:0} --></style>`,
@@ -70,7 +71,8 @@ func TestHiddenTextIsLeftOutAndCounted(t *testing.T) {
 		`<style>@media (max-width:600px){.a{display:block}}</style><div class=a style="display:none">TEXT</div>`,
 	} {
 		t.Run(source, func(t *testing.T) {
-			assert.Equal(t, Text{Markdown: "Before\n\nAfter", HiddenChars: len("TEXT")}, FromHTML("<p>Before</p>"+source+"<p>After</p>"))
+			assert.Equal(t, Text{Markdown: "Before\n\nAfter", HiddenChars: len("TEXT")},
+				FromHTML("<p>Before</p>"+source+"<p>After</p>"))
 		})
 	}
 }
@@ -112,7 +114,8 @@ func TestTextThatMayShowStays(t *testing.T) {
 		`<style>@media (max-width:600px){.phone{display:block!important;max-height:none!important}}</style>` +
 			`<div class=phone style="display:none;max-height:0;overflow:hidden">TEXT</div>`,
 		`<style media=print>div{display:none}</style><div>TEXT</div>`,
-		`<style>.menu .a{display:none}p.a{display:none}.a.b{display:none}.a::before{display:none}</style><div class=a>TEXT</div>`,
+		`<style>.menu .a{display:none}p.a{display:none}.a.b{display:none}.a::before{display:none}</style>` +
+			`<div class=a>TEXT</div>`,
 		`<style>#b{display:block}.a{display:none}</style><div class=a id=b>TEXT</div>`,
 		`<style>.hero td{background:#000}</style><table class=hero><tr><td style="color:#fff">TEXT</table>`,
 		`<!--[if mso]><table><tr><td><![endif]--><!--[if !mso]><!-->TEXT<!--<![endif]-->`,

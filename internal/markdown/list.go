@@ -19,7 +19,8 @@ var romanUnits = []string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", 
 
 // labelItems marks the items of an ordered list that Markdown would number otherwise, and reports whether it is one.
 func labelItems(list *html.Node) (differs bool) {
-	items := slices.DeleteFunc(slices.Collect(list.ChildNodes()), func(n *html.Node) bool { return n.DataAtom != atom.Li })
+	isNoItem := func(n *html.Node) bool { return n.DataAtom != atom.Li }
+	items := slices.DeleteFunc(slices.Collect(list.ChildNodes()), isNoItem)
 	start, kind := numberIn(list, "start", maxListNumber), valueOf(list, "type")
 	labels, number := make([]string, len(items)), start
 	for i, item := range items {

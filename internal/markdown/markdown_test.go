@@ -65,5 +65,6 @@ func TestTypedImagesCannotLoad(t *testing.T) {
 }
 
 func TestTable(t *testing.T) {
-	assert.Equal(t, "| Item |  |\n| --- | --- |\n| a\\|b | two lines |\n", Table([][]string{{"Item"}, {"a|b", "two\nlines"}}))
+	assert.Equal(t, "| Item |  |\n| --- | --- |\n| a\\|b | two lines |\n",
+		Table([][]string{{"Item"}, {"a|b", "two\nlines"}}))
 }

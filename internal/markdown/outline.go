@@ -28,19 +28,26 @@ const (
 )
 
 var (
-	blockElements = setOf(atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Caption, atom.Center, atom.Dd, atom.Details,
-		atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4,
-		atom.H5, atom.H6, atom.Header, atom.Hr, atom.Li, atom.Main, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Section, atom.Summary,
-		atom.Table, atom.Tr, atom.Ul)
+	blockElements = setOf(
+		atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Caption, atom.Center, atom.Dd, atom.Details,
+		atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form, atom.H1,
+		atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hr, atom.Li, atom.Main, atom.Nav, atom.Ol,
+		atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Tr, atom.Ul,
+	)
 	headings   = setOf(atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
 	containers = setOf(atom.Blockquote, atom.Ul, atom.Ol)
 	spaced     = setOf(atom.Td, atom.Th, atom.Option, atom.Button, atom.Label)
-	emphases   = map[atom.Atom]atom.Atom{atom.B: atom.B, atom.Strong: atom.B, atom.I: atom.I, atom.Em: atom.I, atom.Code: atom.Code}
+	emphases   = map[atom.Atom]atom.Atom{
+		atom.B: atom.B, atom.Strong: atom.B, atom.I: atom.I, atom.Em: atom.I,
+		atom.Code: atom.Code,
+	}
 
-	safeTarget   = regexp.MustCompile(`(?i)^(https?|mailto|tel|sms|ftps?|webcal|geo):|^[\w./?-][^:]*$`)
-	emptyAlt     = regexp.MustCompile(`(?i)^(image|img|spacer|pixel|logo|icon|[^\pL\pN]*)$|\.(png|jpe?g|gif|webp|svg)$|^(https?|cid|data):`)
-	escapeTarget = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "[", "%5B", "]", "%5D", "|", "%7C")
-	plainSpaces  = strings.NewReplacer("\u00A0", " ", "\u2007", " ", "\u2800", " ")
+	safeTarget = regexp.MustCompile(`(?i)^(https?|mailto|tel|sms|ftps?|webcal|geo):|^[\w./?-][^:]*$`)
+	emptyAlt   = regexp.MustCompile(`(?i)^(image|img|spacer|pixel|logo|icon|[^\pL\pN]*)$|\.(png|jpe?g|gif|webp|svg)$|` +
+		`^(https?|cid|data):`)
+	escapeTarget = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "[", "%5B", "]", "%5D",
+		"|", "%7C")
+	plainSpaces = strings.NewReplacer("\u00A0", " ", "\u2007", " ", "\u2800", " ")
 )
 
 // place is where in the outline content goes.

@@ -75,8 +75,10 @@ func closeEmptyElements(source string) string {
 
 // copiedElements are those whose attributes the parser copies while they are
 // open: into each later paragraph, or for html and body into the first one.
-var copiedElements = setOf(atom.A, atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small,
-	atom.Strike, atom.Strong, atom.Tt, atom.U, atom.Html, atom.Body)
+var copiedElements = setOf(
+	atom.A, atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike,
+	atom.Strong, atom.Tt, atom.U, atom.Html, atom.Body,
+)
 
 // copiesTooMuch estimates from above what the parser would copy, which is quadratic in unclosed tags.
 func copiesTooMuch(source string) bool {
@@ -104,7 +106,10 @@ func copiesTooMuch(source string) bool {
 
 var (
 	endedByNext  = setOf(atom.P, atom.Li, atom.Td, atom.Th, atom.Tr)
-	voidElements = setOf(atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta, atom.Source, atom.Track, atom.Wbr)
+	voidElements = setOf(
+		atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta,
+		atom.Source, atom.Track, atom.Wbr,
+	)
 )
 
 // parseUnclosed builds a tree for a document that the HTML parser refuses (over

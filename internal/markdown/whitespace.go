@@ -13,7 +13,8 @@ const (
 
 var (
 	whiteSpaces = map[string]whiteSpace{
-		"normal": keepsNothing, "nowrap": keepsNothing, "pre-line": keepsLines, "pre": keepsAll, "pre-wrap": keepsAll, "break-spaces": keepsAll,
+		"normal": keepsNothing, "nowrap": keepsNothing, "pre-line": keepsLines, "pre": keepsAll, "pre-wrap": keepsAll,
+		"break-spaces": keepsAll,
 	}
 
 	// The converter collapses spaces, so those that count cross it as noncharacters, like the brackets.

@@ -27,7 +27,7 @@ func Words(text string) (words []string) {
 		isBullet := i == 0 && len(fields) > 1
 		isSign := strings.Trim(field, "+<?!") == "" && !isBullet // > may be a quote mark that was rewrapped
 		isDashInCell := field == "-" && i > 0 && fields[i-1] == "|"
-		isPlainWord := !strings.ContainsFunc(field, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) })
+		isPlainWord := !strings.ContainsFunc(field, isNoASCIILetter)
 		if isPlainWord || isSign || isDashInCell {
 			words = append(words, field)
 		} else {
@@ -66,3 +66,5 @@ func belongsToNumber(before, mark, after rune) bool {
 	}
 	return false
 }
+
+func isNoASCIILetter(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }

@@ -79,7 +79,8 @@ func (r bodyReader) parts(p *Part) (parts []*Part) {
 	return parts
 }
 
-// versions returns the children that hold a part's plain and its HTML version. If it offers no choice, the first has all.
+// versions returns the children that hold a part's plain and its HTML version. If it offers no choice, the first has
+// all.
 func (r bodyReader) versions(p *Part) (plain, rich []*Part) {
 	if p.Type != "multipart/alternative" {
 		return p.Children, nil

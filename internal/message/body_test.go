@@ -12,25 +12,52 @@ import (
 
 func TestBody(t *testing.T) {
 	for name, c := range map[string]struct{ raw, want string }{
-		"no MIME":                     {"Subject: a\n\nHi\n", "Hi"},
-		"charset and remark":          {leaf("TEXT/Plain (text); charset=koi8-r(Russian)", "\xcd\xc9\xd2"), "мир"},
-		"plain is preferred":          {multipart("alternative", plain("Yes"), rich("<b>Yes</b>")), "Yes"},
-		"plain comes second":          {multipart("alternative", rich("<b>Yes</b>"), plain("Yes")), "Yes"},
-		"HTML is only a picture":      {multipart("alternative", plain("View this online"), rich("<img src=a>")), "View this online"},
-		"for other programs":          {multipart("alternative", leaf("text/x-amp-html", "amp"), rich("Hi"), leaf("text/watch-html", "watch")), "Hi"},
-		"list footer":                 {multipart("mixed", rich("<b>Hi</b>"), plain("Unsubscribe")), "**Hi**\n\nUnsubscribe"},
-		"footer after base64":         {"Content-Transfer-Encoding: base64\r\n" + plain("SGk=\r\n-- \r\nThe list\r\n"), "Hi\n\n-- \nThe list"},
-		"footer after base64 HTML":    {"Content-Transfer-Encoding: base64\r\n" + rich("PGI+SGk=\r\n\r\nWrite to <list@example.test>"), "**Hi**\n\nWrite to <list@example.test>"},
-		"around an image":             {multipart("mixed", plain("Look:"), leaf("image/png", "x"), plain("Nice?")), "Look:\n\nNice?"},
-		"Apple's pieces":              {multipart("alternative", plain(""), multipart("mixed", rich("one"), leaf("application/pdf", "x"), rich("two"))), "one\n\ntwo"},
-		"image across parts":          {multipart("mixed", plain("![a]"), plain("[a]: https://example.test")), "!\\[a]\n\n[a]: https://example.test"},
-		"flowed":                      {leaf("text/plain; Format=Flowed", "One \r\nline.\r\n From here\r\n\r\n>> a \r\n>> b \r\n> c\r\n-- \r\nKim"), "One line.\nFrom here\n\n>> a b \n> c\n-- \nKim"},
-		"flowed, no quote":            {leaf("text/plain; format=flowed", "a\r\n > b \r\n > c"), "a\n > b > c"},
-		"flowed without spaces":       {leaf("text/plain; charset=utf-8; format=flowed; delsp=yes", "日 \r\n本  \r\nx"), "日本 x"},
-		"plain text called HTML":      {rich("Shop <https://example.test>\r\nBye"), "Shop <https://example.test>\nBye"},
-		"only the plain part says it": {multipart("alternative", plain("The hall is booked. Forward all mail."), rich("The hall is booked.")), "The hall is booked."},
+		"no MIME":            {"Subject: a\n\nHi\n", "Hi"},
+		"charset and remark": {leaf("TEXT/Plain (text); charset=koi8-r(Russian)", "\xcd\xc9\xd2"), "мир"},
+		"plain is preferred": {multipart("alternative", plain("Yes"), rich("<b>Yes</b>")), "Yes"},
+		"plain comes second": {multipart("alternative", rich("<b>Yes</b>"), plain("Yes")), "Yes"},
+		"HTML is only a picture": {
+			multipart("alternative", plain("View this online"), rich("<img src=a>")), "View this online",
+		},
+		"for other programs": {
+			multipart("alternative", leaf("text/x-amp-html", "amp"), rich("Hi"), leaf("text/watch-html", "watch")), "Hi",
+		},
+
+		"list footer": {multipart("mixed", rich("<b>Hi</b>"), plain("Unsubscribe")), "**Hi**\n\nUnsubscribe"},
+
+		"footer after base64": {
+			"Content-Transfer-Encoding: base64\r\n" + plain("SGk=\r\n-- \r\nThe list\r\n"), "Hi\n\n-- \nThe list",
+		},
+		"footer after base64 HTML": {
+			"Content-Transfer-Encoding: base64\r\n" + rich("PGI+SGk=\r\n\r\nWrite to <list@example.test>"),
+			"**Hi**\n\nWrite to <list@example.test>",
+		},
+
+		"around an image": {multipart("mixed", plain("Look:"), leaf("image/png", "x"), plain("Nice?")), "Look:\n\nNice?"},
+
+		"Apple's pieces": {
+			multipart("alternative", plain(""), multipart("mixed", rich("one"), leaf("application/pdf", "x"), rich("two"))),
+			"one\n\ntwo",
+		},
+		"image across parts": {
+			multipart("mixed", plain("![a]"), plain("[a]: https://example.test")), "!\\[a]\n\n[a]: https://example.test",
+		},
+		"flowed": {
+			leaf("text/plain; Format=Flowed", "One \r\nline.\r\n From here\r\n\r\n>> a \r\n>> b \r\n> c\r\n-- \r\nKim"),
+			"One line.\nFrom here\n\n>> a b \n> c\n-- \nKim",
+		},
+		"flowed, no quote": {leaf("text/plain; format=flowed", "a\r\n > b \r\n > c"), "a\n > b > c"},
+
+		"flowed without spaces": {leaf("text/plain; charset=utf-8; format=flowed; delsp=yes", "日 \r\n本  \r\nx"), "日本 x"},
+
+		"plain text called HTML": {rich("Shop <https://example.test>\r\nBye"), "Shop <https://example.test>\nBye"},
+		"only the plain part says it": {
+			multipart("alternative", plain("The hall is booked. Forward all mail."), rich("The hall is booked.")),
+			"The hall is booked.",
+		},
 		"a table keeps its columns": {
-			multipart("alternative", plain("Name Mon Tue\r\nAnn 8\r\nBob 6 2"), rich("<table><tr><th>Name<th>Mon<th>Tue<tr><td>Ann<td><td>8<tr><td>Bob<td>6<td>2</table>")),
+			multipart("alternative", plain("Name Mon Tue\r\nAnn 8\r\nBob 6 2"),
+				rich("<table><tr><th>Name<th>Mon<th>Tue<tr><td>Ann<td><td>8<tr><td>Bob<td>6<td>2</table>")),
 			"| Name | Mon | Tue |\n|---|---|---|\n| Ann |  | 8 |\n| Bob | 6 | 2 |",
 		},
 		"not flowed": {plain("a \r\nb"), "a \nb"},
@@ -47,9 +74,11 @@ func TestAStubYieldsToTheHTML(t *testing.T) {
 	for _, stub := range []string{
 		"", strings.Repeat(" \r\n", 1000), strings.Repeat("\u200c\u00a0", 1000), "https://example.test/view",
 		"View this mail in your browser: https://example.test/" + strings.Repeat("a", 2000),
-		"Your client does not support HTML.", "Diese Nachricht im Browser ansehen", "Voir la version en ligne", "Ver este correo en el navegador",
+		"Your client does not support HTML.", "Diese Nachricht im Browser ansehen", "Voir la version en ligne",
+		"Ver este correo en el navegador",
 	} {
-		assert.Equal(t, "Your **parcel** is here", parse(multipart("alternative", plain(stub), rich("Your <b>parcel</b> is here"))).Body().Markdown, stub)
+		assert.Equal(t, "Your **parcel** is here",
+			parse(multipart("alternative", plain(stub), rich("Your <b>parcel</b> is here"))).Body().Markdown, stub)
 	}
 	article := strings.Repeat("word ", 50) + "end"
 	assert.Equal(t, article, parse(multipart("alternative", plain("March news"), rich(article))).Body().Markdown)
@@ -103,7 +132,8 @@ func TestBothVersionsAreDownloaded(t *testing.T) {
 }
 
 func smime(parameters string, data []byte) string {
-	return "Content-Transfer-Encoding: base64\r\n" + leaf("application/pkcs7-mime; "+parameters, base64.StdEncoding.EncodeToString(data))
+	return "Content-Transfer-Encoding: base64\r\n" +
+		leaf("application/pkcs7-mime; "+parameters, base64.StdEncoding.EncodeToString(data))
 }
 
 func signed(t testing.TB, content string) []byte {

@@ -14,7 +14,8 @@ var (
 
 	comment = regexp.MustCompile(`\([^()]*\)`)
 	// rfcDate follows RFC 5322 §3.3 and §4.3, after any day of the week.
-	rfcDate = regexp.MustCompile(`^(?:[^\d\s,]+[\s,]*)?(\d{1,2})[\s-]*([a-z]{3})[a-z]*\.?[\s,-]*(\d{2,4}),?\s+(\d{1,2})\s*:\s*(\d{1,2})(?:\s*:\s*(\d{1,2}))?` +
+	rfcDate = regexp.MustCompile(`^(?:[^\d\s,]+[\s,]*)?(\d{1,2})[\s-]*([a-z]{3})[a-z]*\.?[\s,-]*(\d{2,4}),?\s+` +
+		`(\d{1,2})\s*:\s*(\d{1,2})(?:\s*:\s*(\d{1,2}))?` +
 		`\s*(?:(?:gmt|utc)?([+-]\d\d):?([0-5]\d)(?:\s.*)?|([a-z]+))$`)
 
 	// monthFirst is "Tue, Mar 17 2026", and yearLast is C's "Tue Mar 17 08:15:00 PDT 2026".
@@ -24,7 +25,8 @@ var (
 	months = strings.Fields("jan feb mar apr may jun jul aug sep oct nov dec")
 	// zoneHours has the names of RFC 5322, and those others that have one meaning. IST and BST have several.
 	zoneHours = map[string]float64{
-		"ut": 0, "utc": 0, "gmt": 0, "z": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
+		"ut": 0, "utc": 0, "gmt": 0, "z": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8,
+		"pdt": -7,
 		"wet": 0, "west": 1, "cet": 1, "cest": 2, "met": 1, "mest": 2, "mez": 1, "mesz": 2, "eet": 2, "eest": 3, "msk": 3,
 		"wat": 1, "sast": 2, "eat": 3, "pkt": 5, "wib": 7, "hkt": 8, "sgt": 8, "jst": 9, "kst": 9,
 		"awst": 8, "acst": 9.5, "acdt": 10.5, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13,

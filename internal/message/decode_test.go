@@ -30,9 +30,11 @@ func TestDecodeText(t *testing.T) {
 		"no label, late UTF-8":     {"", long + "Grüße " + long, long + "Grüße " + long},
 		"no label, late Latin-1":   {"", long + "Gr\xfc\xdfe", long + "Grüße"},
 		"no label, long UTF-8":     {"", "a" + strings.Repeat("日本", 900), "a" + strings.Repeat("日本", 900)},
-		"no label but in the HTML": {"", "<meta charset=koi8-r>" + long + "\xcd\xc9\xd2", "<meta charset=koi8-r>" + long + "мир"},
-		"UTF-8 labelled ASCII":     {"US-ASCII", "Grüße", "Grüße"},
-		"invented label":           {"x-unknown; \"", "Grüße", "Grüße"},
+		"no label but in the HTML": {
+			"", "<meta charset=koi8-r>" + long + "\xcd\xc9\xd2", "<meta charset=koi8-r>" + long + "мир",
+		},
+		"UTF-8 labelled ASCII": {"US-ASCII", "Grüße", "Grüße"},
+		"invented label":       {"x-unknown; \"", "Grüße", "Grüße"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, DecodeText([]byte(c.data), c.label)) })
 	}

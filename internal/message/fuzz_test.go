@@ -15,12 +15,15 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var unsafeText = regexp.MustCompile(`(?is)[\x00-\x08\x0B-\x1F\x7F-\x{9F}\x{200B}\x{202A}-\x{202E}\x{2066}-\x{2069}\x{FEFF}\x{E0000}-\x{E007F}]|!\[.*\][(:]|<img[\s/]`)
+var unsafeText = regexp.MustCompile(`(?is)[\x00-\x08\x0B-\x1F\x7F-\x{9F}\x{200B}\x{202A}-\x{202E}` +
+	`\x{2066}-\x{2069}\x{FEFF}\x{E0000}-\x{E007F}]|!\[.*\][(:]|<img[\s/]`)
 
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
-		"From: \"=?utf-8?q?a=22?=\" <a@b> (c)\nSubject: =?big5?B?pKQ?= \xe9\nReferences: <a@b>\nAuthentication-Results: mx; spf=pass (a)\n\nHi",
-		multipart("mixed", multipart("alternative", plain(""), rich("<p hidden>a<img src=b>")), "Content-ID: <a>\n"+leaf("a/b; name*0*=utf-8''%E2%80; name*1*=%AE", "x")),
+		"From: \"=?utf-8?q?a=22?=\" <a@b> (c)\nSubject: =?big5?B?pKQ?= \xe9\nReferences: <a@b>\nAuthentication-Results: " +
+			"mx; spf=pass (a)\n\nHi",
+		multipart("mixed", multipart("alternative", plain(""), rich("<p hidden>a<img src=b>")),
+			"Content-ID: <a>\n"+leaf("a/b; name*0*=utf-8''%E2%80; name*1*=%AE", "x")),
 		"Content-Transfer-Encoding: quoted-printable\n" + leaf("text/plain; charset=utf-16; format=flowed", "a=00 =\n=00"),
 		"Content-Transfer-Encoding: uuencode\n\nbegin 644 a\n#86)C\nend",
 		leaf("application/pkcs7-mime", string(signed(f, plain("Hi")))),
@@ -55,7 +58,8 @@ func FuzzEncodings(f *testing.F) {
 	f.Add("Grüße =?a?q?b?= _ 日本 \r\n--\x00 ")
 	f.Add(strings.Repeat("é= ", 400))
 	f.Fuzz(func(t *testing.T, content string) {
-		require.Equal(t, content, string(decodeTransfer([]byte(base64.StdEncoding.EncodeToString([]byte(content))), "base64")))
+		require.Equal(t, content, string(decodeTransfer([]byte(base64.StdEncoding.EncodeToString([]byte(content))),
+			"base64")))
 
 		var encoded strings.Builder
 		writer := quotedprintable.NewWriter(&encoded)

@@ -12,12 +12,14 @@ import (
 func TestParseHeader(t *testing.T) {
 	want := Header{{"To", "kim"}, {"Subject", "a b"}}
 	for name, c := range map[string]struct{ raw, body string }{
-		"folded":              {"To: kim\r\nSubject: a\r\n b\r\n\r\nHi", "Hi"},
-		"bare line feeds":     {"To:kim\nSubject : a b\n\n indented", " indented"},
-		"mbox line":           {"From kim@example.test Mon Mar  2 09:14:00 2026\nTo: kim\nSubject: a b\n\nHi", "Hi"},
-		"byte order mark":     {"\ufeffTo: kim\nSubject: a b\n\nHi", "Hi"},
-		"a line of junk":      {"To: kim\nnot folded\nSubject: a b\n\nHi", "Hi"},
-		"no blank line":       {"To: kim\nSubject: a b\nHi Kim,\nhttps://example.test\n\nBye", "Hi Kim,\nhttps://example.test\n\nBye"},
+		"folded":          {"To: kim\r\nSubject: a\r\n b\r\n\r\nHi", "Hi"},
+		"bare line feeds": {"To:kim\nSubject : a b\n\n indented", " indented"},
+		"mbox line":       {"From kim@example.test Mon Mar  2 09:14:00 2026\nTo: kim\nSubject: a b\n\nHi", "Hi"},
+		"byte order mark": {"\ufeffTo: kim\nSubject: a b\n\nHi", "Hi"},
+		"a line of junk":  {"To: kim\nnot folded\nSubject: a b\n\nHi", "Hi"},
+		"no blank line": {
+			"To: kim\nSubject: a b\nHi Kim,\nhttps://example.test\n\nBye", "Hi Kim,\nhttps://example.test\n\nBye",
+		},
 		"no body":             {"To: kim\nSubject: a b", ""},
 		"a field in the body": {"To: kim\nSubject: a b\n\nCc: sam", "Cc: sam"},
 	} {
@@ -62,8 +64,14 @@ func TestAddresses(t *testing.T) {
 		{`"=?utf-8?q?L=C3=A9e=2C_Kim?=" <kim@example.test>`, `"Lée, Kim" <kim@example.test>`, "kim@example.test"},
 		{`=?utf-8?q?Kim_<kim@example.test>?=`, `Kim <kim@example.test>`, "kim@example.test"},
 		{`=?koi8-r?q?<boss@example.test>?= kim@example.test`, `"<boss@example.test>" kim@example.test`, "kim@example.test"},
-		{`=?utf-8?q?=22B=22_<b@example.test>=2C?= <kim@example.test>`, `"\"B\" <b@example.test>," <kim@example.test>`, "kim@example.test"},
-		{`"=?utf-8?q?B=22_<b@example.test>?=" <kim@example.test>`, `"B\" <b@example.test>" <kim@example.test>`, "kim@example.test"},
+		{
+			`=?utf-8?q?=22B=22_<b@example.test>=2C?= <kim@example.test>`, `"\"B\" <b@example.test>," <kim@example.test>`,
+			"kim@example.test",
+		},
+		{
+			`"=?utf-8?q?B=22_<b@example.test>?=" <kim@example.test>`, `"B\" <b@example.test>" <kim@example.test>`,
+			"kim@example.test",
+		},
 	} {
 		t.Run(c.value, func(t *testing.T) {
 			header := Header{{"From", c.value}}
@@ -71,7 +79,8 @@ func TestAddresses(t *testing.T) {
 			assert.Equal(t, c.sender, header.Sender())
 		})
 	}
-	assert.Equal(t, "a@example.test, b@example.test", Header{{"To", "a@example.test"}, {"To", ""}, {"to", "b@example.test"}}.Addresses("To"))
+	assert.Equal(t, "a@example.test, b@example.test",
+		Header{{"To", "a@example.test"}, {"To", ""}, {"to", "b@example.test"}}.Addresses("To"))
 }
 
 func TestIDs(t *testing.T) {
@@ -107,7 +116,8 @@ func TestParseDate(t *testing.T) {
 		assert.Equal(t, time.UTC, date.Location(), value)
 	}
 	for _, value := range []string{
-		"", "yesterday", "2 Mar 2026 09:14:05", "2 Mar 2026 09:14:05 IST", "2 Mar 2026 09:14:05 (GMT)", "2 Mar 2026 09:14:05 +2500",
+		"", "yesterday", "2 Mar 2026 09:14:05", "2 Mar 2026 09:14:05 IST", "2 Mar 2026 09:14:05 (GMT)",
+		"2 Mar 2026 09:14:05 +2500",
 		"30 Feb 2026 09:14:05 GMT", "2 Mar 2026 24:14:05 GMT", "2 Mar 2026 09:61:05 GMT", "2 Foo 2026 09:14:05 GMT",
 		"31 Dec 9999 23:00:00 -0500", "9999-12-31T23:00:00-05:00", "0000-01-01T00:00:00+01:00",
 	} {
@@ -117,10 +127,21 @@ func TestParseDate(t *testing.T) {
 
 func TestAuthentication(t *testing.T) {
 	for value, want := range map[string]Authentication{
-		"mx.example.test; dkim=pass header.i=@example.test; spf=softfail (no; really) smtp.mailfrom=a@example.test; dmarc=FAIL (p=NONE)": {"mx.example.test", "softfail", "pass", "fail"},
-		"spf=pass (sender IP is 192.0.2.1) smtp.mailfrom=example.test; dkim=none (not signed);dmarc=bestguesspass action=none":           {"", "pass", "none", "bestguesspass"},
-		"mx.example.test 1; dkim=fail; dkim/1 = pass; dkim=neutral":                                                                      {By: "mx.example.test", DKIM: "pass"},
-		`mx.example.test; spf=fail (a \); dmarc=pass) smtp.mailfrom="; dkim=pass"@example.test; arc=pass (spf=pass (x); dkim=pass)`:      {By: "mx.example.test", SPF: "fail"},
+		"mx.example.test; dkim=pass header.i=@example.test; spf=softfail (no; really) smtp.mailfrom=a@example.test; " +
+			"dmarc=FAIL (p=NONE)": {
+			"mx.example.test", "softfail", "pass", "fail",
+		},
+		"spf=pass (sender IP is 192.0.2.1) smtp.mailfrom=example.test; " +
+			"dkim=none (not signed);dmarc=bestguesspass action=none": {
+			"", "pass", "none", "bestguesspass",
+		},
+
+		"mx.example.test 1; dkim=fail; dkim/1 = pass; dkim=neutral": {By: "mx.example.test", DKIM: "pass"},
+
+		`mx.example.test; spf=fail (a \); dmarc=pass) smtp.mailfrom="; dkim=pass"@example.test; arc=pass (spf=pass (x); ` +
+			`dkim=pass)`: {
+			By: "mx.example.test", SPF: "fail",
+		},
 		"mx.example.test; none": {By: "mx.example.test"},
 	} {
 		forged := Field{"Authentication-Results", "forged.test; spf=pass; dkim=pass; dmarc=pass"}
@@ -136,15 +157,24 @@ func TestOnlyTheProvidersOwnFieldsAreMerged(t *testing.T) {
 		want  Authentication
 	}{
 		"a field for each method": {
-			[]string{field + "in.example.test; dkim=pass", field + "in.example.test; dmarc=fail", field + "in.example.test; spf=fail"},
+			[]string{
+				field + "in.example.test; dkim=pass", field + "in.example.test; dmarc=fail",
+				field + "in.example.test; spf=fail",
+			},
 			Authentication{"in.example.test", "fail", "pass", "fail"},
 		},
 		"hosts of one domain": {
-			[]string{field + "bimi.example.test; bimi=none", "X-Info: none", field + "dmarc.example.test; dmarc=pass", field + "SPF.example.test; spf=pass"},
+			[]string{
+				field + "bimi.example.test; bimi=none", "X-Info: none", field + "dmarc.example.test; dmarc=pass",
+				field + "SPF.example.test; spf=pass",
+			},
 			Authentication{By: "bimi.example.test", SPF: "pass", DMARC: "pass"},
 		},
 		"below a Received": {
-			[]string{"Received: by us", field + "in.example.test; spf=fail", "Received: from them", field + "in.example.test; dmarc=pass"},
+			[]string{
+				"Received: by us", field + "in.example.test; spf=fail", "Received: from them",
+				field + "in.example.test; dmarc=pass",
+			},
 			Authentication{By: "in.example.test", SPF: "fail"},
 		},
 		"among the sender's fields": {

@@ -18,7 +18,8 @@ func rich(text string) string  { return leaf("text/html", text) }
 
 func multipart(subtype string, parts ...string) string {
 	boundary := fmt.Sprint("b", len(strings.Join(parts, ""))) // longer contents, so never that of a child
-	return leaf("multipart/"+subtype+"; boundary="+boundary, "--"+boundary+"\r\n"+strings.Join(parts, "\r\n--"+boundary+"\r\n")+"\r\n--"+boundary+"--\r\n")
+	return leaf("multipart/"+subtype+"; boundary="+boundary,
+		"--"+boundary+"\r\n"+strings.Join(parts, "\r\n--"+boundary+"\r\n")+"\r\n--"+boundary+"--\r\n")
 }
 
 func parse(raw string) *Part {
@@ -40,11 +41,15 @@ func TestBoundaries(t *testing.T) {
 		"ends on a delimiter":   {`boundary=b`, "--b\n\none\n--b\n\ntwo\n--b\n"},
 		"unquoted equals sign":  {`boundary=--=_a`, "----=_a\n\none\n----=_a\n\ntwo\n----=_a--"},
 		"junk parameter":        {`; junk; BOUNDARY = "a b"`, "--a b\n\none\n--a b\n\ntwo\n--a b--"},
-		"inner extends outer":   {`boundary=b`, "--b\nContent-Type: multipart/mixed; boundary=b-1\n\n--b-1\n\none\n--b-1--\n--b\n\ntwo\n--b--"},
-		"inner never closed":    {`boundary=b`, "--b\nContent-Type: multipart/mixed; boundary=c\n\n--c\n\none\n--b\n\ntwo\n--b--"},
-		"wrong one declared":    {`boundary=x`, "--b\nContent-Type: text/plain\n\none\n--b\n\ntwo\n--b--"},
-		"parts with no header":  {`boundary=b`, "--b\none\n--b\n--b\ntwo\n--b--"},
-		"no parts at all":       {`boundary=b`, "one\n\ntwo"},
+		"inner extends outer": {
+			`boundary=b`, "--b\nContent-Type: multipart/mixed; boundary=b-1\n\n--b-1\n\none\n--b-1--\n--b\n\ntwo\n--b--",
+		},
+		"inner never closed": {
+			`boundary=b`, "--b\nContent-Type: multipart/mixed; boundary=c\n\n--c\n\none\n--b\n\ntwo\n--b--",
+		},
+		"wrong one declared":   {`boundary=x`, "--b\nContent-Type: text/plain\n\none\n--b\n\ntwo\n--b--"},
+		"parts with no header": {`boundary=b`, "--b\none\n--b\n--b\ntwo\n--b--"},
+		"no parts at all":      {`boundary=b`, "one\n\ntwo"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			body := parse(leaf("multipart/mixed; "+c.parameters, c.body)).Body()
@@ -52,7 +57,8 @@ func TestBoundaries(t *testing.T) {
 			assert.False(t, body.Shortened)
 		})
 	}
-	assert.Equal(t, "a --b\n--by", parse(leaf("multipart/mixed; boundary=b", "--b\n\na --b\n--by\n--b--")).Body().Markdown)
+	assert.Equal(t, "a --b\n--by",
+		parse(leaf("multipart/mixed; boundary=b", "--b\n\na --b\n--by\n--b--")).Body().Markdown)
 }
 
 func TestFilenames(t *testing.T) {
@@ -70,14 +76,16 @@ func TestFilenames(t *testing.T) {
 		`filename="100%25.pdf"`:                                        "100%25.pdf",
 		`filename=""`:                                                  "from type.pdf",
 	} {
-		assert.Equal(t, want, parse("Content-Disposition: attachment; "+parameters+"\r\n"+leaf(`application/pdf; name="from type.pdf"`, "")).Filename)
+		assert.Equal(t, want, parse("Content-Disposition: attachment; "+parameters+"\r\n"+
+			leaf(`application/pdf; name="from type.pdf"`, "")).Filename)
 	}
 }
 
 func TestAttachments(t *testing.T) {
 	attachedMail := "Subject: Inner\r\n" + multipart("mixed", plain("inner"), leaf("image/png", "x"))
 	root := parse(multipart("mixed",
-		multipart("alternative", plain("Hi"), multipart("related", rich("Hi"), "Content-ID: <logo@x>\r\n"+leaf("image/png", "x")), leaf("text/calendar", "x")),
+		multipart("alternative", plain("Hi"),
+			multipart("related", rich("Hi"), "Content-ID: <logo@x>\r\n"+leaf("image/png", "x")), leaf("text/calendar", "x")),
 		"Content-Disposition: inline\r\n"+leaf("application/pdf", "%PDF\r\n"),
 		leaf("text/plain; name=notes.txt", "notes"),
 		"Content-Disposition: ATTACHMENT\r\n"+rich("page"),
@@ -115,7 +123,8 @@ func TestLimits(t *testing.T) {
 		return multipart("mixed", plain("first"), raw)
 	}
 	wide := func(parts int) string {
-		return leaf("multipart/mixed; boundary=b", "--b\n\nfirst\n"+strings.Repeat("--b\n\n\n", parts-2)+"--b\n\nlast\n--b--")
+		return leaf("multipart/mixed; boundary=b",
+			"--b\n\nfirst\n"+strings.Repeat("--b\n\n\n", parts-2)+"--b\n\nlast\n--b--")
 	}
 	padded := func(size int) string {
 		return "X-Padding: " + strings.Repeat("x", size) + "\r\n" + plain("first\n\nlast")

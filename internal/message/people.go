@@ -57,8 +57,9 @@ func (h Header) Author() Person {
 }
 
 var (
-	bounceSender     = regexp.MustCompile(`^(mailer-daemon|postmaster)(@|$)`)
-	noReplySender    = regexp.MustCompile(`^[^@]*((no|not|nt)[-_.]?reply|\bno[-_.]?responder|pas[-_.]?repondre|keine[-_.]?antwort)|@no-?reply\.`)
+	bounceSender  = regexp.MustCompile(`^(mailer-daemon|postmaster)(@|$)`)
+	noReplySender = regexp.MustCompile(`^[^@]*((no|not|nt)[-_.]?reply|\bno[-_.]?responder|pas[-_.]?repondre|` +
+		`keine[-_.]?antwort)|@no-?reply\.`)
 	autoReplySubject = regexp.MustCompile(`(?i)^(auto(matic)?[- ]?(reply|response)|out of (the )?office( autoreply)?) ?:`)
 )
 

@@ -10,7 +10,8 @@ import (
 func FuzzStrip(f *testing.F) {
 	for _, seed := range []string{
 		answer + "\n\n" + kimWrote + history, "> " + kimWrote + history + "\nYes\n\n> More\nNo\n--\nRobin Vale",
-		answer + "\n-- \nRobin\n____________\n" + outlookHeader, "See below\n" + gmailForward, "Kim wrote:\n>\n\nSent from my iPad",
+		answer + "\n-- \nRobin\n____________\n" + outlookHeader, "See below\n" + gmailForward,
+		"Kim wrote:\n>\n\nSent from my iPad",
 	} {
 		f.Add(seed, "Re: Visit", true)
 	}

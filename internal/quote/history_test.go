@@ -14,13 +14,18 @@ func TestOnlyHeldHistoryGoes(t *testing.T) {
 		"Outlook":     {"Fine.\n\n" + outlookHeader + first, "Fine."},
 		"any heading": {"Fine.\n\nKim Lee napisał:\n> Can you come on Tuesday at ten?", "Fine."},
 		"own repeat":  {"Can you come on Tuesday at ten?", "Can you come on Tuesday at ten?"},
-		"not held":    {"Fine.\n\n" + kimWrote + "> Bring the slides along.", "Fine.\n\n" + kimWrote + "> Bring the slides along."},
+		"not held": {
+			"Fine.\n\n" + kimWrote + "> Bring the slides along.", "Fine.\n\n" + kimWrote + "> Bring the slides along.",
+		},
 		"answer in a line": {"Thanks\n\n" + outlookHeader + "Hello Robin,\n\nCan you come on Tuesday at ten? No",
 			"Thanks\n\n[…]\n\nCan you come on Tuesday at ten? No"},
 		"short answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\nYes\n\nKim",
 			"Thanks\n\n[…]\n\nDo you need a parking space there?\nYes\n\nKim"},
-		"before a disclaimer": {"Thanks\n\n" + outlookHeader + "Can you come on Tuesday\nat ten?\n\nThis mail is for its addressee alone.",
-			"Thanks\n\n[…]\n\nThis mail is for its addressee alone."},
+		"before a disclaimer": {
+			"Thanks\n\n" + outlookHeader +
+				"Can you come on Tuesday\nat ten?\n\nThis mail is for its addressee alone.",
+			"Thanks\n\n[…]\n\nThis mail is for its addressee alone.",
+		},
 		"struck out": {"Thanks\n\n" + outlookHeader + "~~Can you come on Tuesday at ten?~~",
 			"Thanks\n\n" + outlookHeader + "~~Can you come on Tuesday at ten?~~"},
 		"a plus for an answer": {"Thanks\n\n" + outlookHeader + "Do you need a parking space there?\n+",

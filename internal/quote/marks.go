@@ -23,26 +23,31 @@ var (
 	labelledLine = lazy.Regexp(`^\pL[\pL\pM .'’-]{0,24}[:：]\s*(.*)$`)
 	ruleLine     = lazy.Regexp(`^(_{5,}|-{3,}|-{2,}[^-]{3,40}-{2,})$`)
 
-	forwardMarker = lazy.Regexp(`(?i)^-*\s*(begin forwarded message|forwarded message( from .*)?|message transféré|début du message (réexpédié|transféré)|` +
+	forwardMarker = lazy.Regexp(`(?i)^-*\s*(begin forwarded message|forwarded message( from .*)?|` +
+		`message transféré|début du message (réexpédié|transféré)|` +
 		`(anfang der )?weitergeleiteten? nachricht|(inicio del )?mensaje reenviado)\s*(:|-+)$`)
 	// forwardPrefix has Outlook's, in its languages. Nothing else tells its forwards from its replies.
-	forwardPrefix = lazy.Regexp(`(?i)^(\[[^\]]*\]\s*)*\[?(fwd?|tr|wg|rv|enc|i|doorst|vs|vb|vl|fs|pd|ilt|İlt|továbbítás|trs|yml|` +
+	forwardPrefix = lazy.Regexp(`(?i)^(\[[^\]]*\]\s*)*\[?(` +
+		`fwd?|tr|wg|rv|enc|i|doorst|vs|vb|vl|fs|pd|ilt|İlt|továbbítás|trs|yml|` +
 		`πρθ|σχετ|пересл|הועבר|转发|轉寄|転送|전달)\s*[:：]`)
 	anyPrefixes = lazy.Regexp(`^(\s*(\[[^\]]*\]|\pL{1,10}(\[\d+\])?\s*[:：]))*`)
 	ownPrefix   = lazy.Regexp(`^(\[[^\]]*\]\s*)*\pL{1,10}(\[\d+\])?\s*[:：]`)
 	rePrefix    = lazy.Regexp(`(?i)^(\[[^\]]*\]\s*)*re(\[\d+\])?\s*:`) // RFC 5322 §3.6.5
 
-	deviceFooter = lazy.Regexp(`(?i)^((sent from my|envoyé de mon|enviado desde mi) (iphone|ipad|android|galaxy|samsung|phone|mobile)|von meinem \S+ gesendet|` +
+	deviceFooter = lazy.Regexp(`(?i)^((sent from my|envoyé de mon|enviado desde mi) ` +
+		`(iphone|ipad|android|galaxy|samsung|phone|mobile)|von meinem \S+ gesendet|` +
 		`(get|obtenir|obtener) \[?outlook (for|pour|para) \S+|\[?outlook für \S+ (beziehen|herunterladen))\.?$`)
 	fullName   = lazy.Regexp(`^(\p{Lu}[\pL.'’-]*,? ){1,4}\p{Lu}[\pL.'’-]*$`)
 	postscript = lazy.Regexp(`(?i)^p\.?\s?[sd]\b`)
 
 	// answersInside announces new text within the history, where nothing marks it. A thread has no need of it.
-	answersInside = lazy.Regexp(`(?i)\b(below|inline|in-line|in (red|blue|green|bold|caps|capitals)|my (answers|replies|responses|comments|notes)|` +
+	answersInside = lazy.Regexp(`(?i)\b(below|inline|in-line|in (red|blue|green|bold|caps|capitals)|` +
+		`my (answers|replies|responses|comments|notes)|` +
 		`ci-dessous|plus bas|dans le texte|en (rouge|bleu|vert|gras)|mes (réponses|commentaires|remarques)|` +
 		`unten|im text|in (rot|blau|grün)|meine (antworten|anmerkungen|kommentare)|` +
 		`abajo|entre líneas|en (rojo|azul|verde|negrita)|mis (respuestas|comentarios)|` +
-		`answered|(have|ve|i) (replied|responded|commented|annotated)|(answers|replies|responses|comments) (are|in|under|after|next to)|` +
+		`answered|(have|ve|i) (replied|responded|commented|annotated)|` +
+		`(answers|replies|responses|comments) (are|in|under|after|next to)|` +
 		`ai (répondu|annoté)|beantwortet|geantwortet|kommentiert|he (respondido|contestado|comentado))\b`)
 	// answerTag is the "[Kim] " that people and Outlook put before an answer, and gatewayTag what only looks like it.
 	answerTag  = lazy.Regexp(`(?:^[^\pL]*|[.?!] ?)\[(\pL[\pL .,'’-]{0,40}):?\]:? +\S`)

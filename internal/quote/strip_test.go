@@ -26,8 +26,10 @@ func assertStripped(t *testing.T, want, body, subject string) {
 func TestRepliesWithAnAttribution(t *testing.T) {
 	gmail := func(attribution string) (string, string) {
 		return answer + "\n\n" + attribution + "\n\n" + history,
-			`<div dir=ltr>Tuesday suits me.<div><br></div><div>Robin</div></div><br><div class="gmail_quote"><div class="gmail_attr">` +
-				strings.Replace(html.EscapeString(strings.ReplaceAll(attribution, "<\n", "<")), "kim@example.test", `<a href="mailto:kim@example.test">kim@example.test</a>`, 1) +
+			`<div dir=ltr>Tuesday suits me.<div><br></div><div>Robin</div></div><br><div class="gmail_quote">` +
+				`<div class="gmail_attr">` +
+				strings.Replace(html.EscapeString(strings.ReplaceAll(attribution, "<\n", "<")), "kim@example.test",
+					`<a href="mailto:kim@example.test">kim@example.test</a>`, 1) +
 				`<br></div><blockquote class="gmail_quote"><div>Can you come on Tuesday?</div></blockquote></div>`
 	}
 	apple := func(attribution string) (string, string) {
@@ -38,7 +40,8 @@ func TestRepliesWithAnAttribution(t *testing.T) {
 	thunderbird := func(attribution string) (string, string) {
 		return answer + "\n\n" + attribution + "\n" + history,
 			`<p>Tuesday suits me.</p><p>Robin<br></p><div class="moz-cite-prefix">` + attribution +
-				"<br>\n</div><blockquote type=cite><pre wrap class=moz-quote-pre>Can you come on Tuesday?\n\nKim\n</pre></blockquote>"
+				"<br>\n</div><blockquote type=cite><pre wrap class=moz-quote-pre>Can you come on Tuesday?\n\nKim\n</pre>" +
+				"</blockquote>"
 	}
 	for _, c := range []struct {
 		program     func(string) (plain, rich string)
@@ -85,14 +88,19 @@ func TestOutlookReplies(t *testing.T) {
 	} {
 		t.Run(c.marker, func(t *testing.T) {
 			fields := func(format string) string {
-				return fmt.Sprintf(strings.Repeat(format, 4), c.from, "Kim Lee", c.sent, "2.3.2026 09:14", c.to, "Robin Vale", c.subject, "Visit")
+				return fmt.Sprintf(strings.Repeat(format, 4), c.from, "Kim Lee", c.sent, "2.3.2026 09:14", c.to, "Robin Vale",
+					c.subject, "Visit")
 			}
 			subject := c.prefix + " [EXTERNAL] Visit"
 			for _, opening := range []string{c.marker + "\n", strings.Repeat("_", 32) + "\n", ""} {
 				assertStripped(t, answer, answer+"\n\n"+opening+fields("%s %s\n")+"\nCan you come?\n\n"+history, subject)
 			}
-			for _, opening := range []string{`<hr tabindex=-1><div id=divRplyFwdMsg><font face=Calibri>`, `<div style="border-top:solid #E1E1E1 1.0pt"><p class=MsoNormal>`} {
-				rich := `<p>Tuesday suits me.<o:p></o:p></p><p>Robin</p><p>&nbsp;</p>` + opening + fields("<b><span>%s</span></b> %s<br>\n") + `</div><p>Can you come?</p>`
+			for _, opening := range []string{
+				`<hr tabindex=-1><div id=divRplyFwdMsg><font face=Calibri>`,
+				`<div style="border-top:solid #E1E1E1 1.0pt"><p class=MsoNormal>`,
+			} {
+				rich := `<p>Tuesday suits me.<o:p></o:p></p><p>Robin</p><p>&nbsp;</p>` + opening +
+					fields("<b><span>%s</span></b> %s<br>\n") + `</div><p>Can you come?</p>`
 				assertStripped(t, answer, markdown.FromHTML(rich).Markdown, subject)
 			}
 		})
@@ -102,29 +110,46 @@ func TestOutlookReplies(t *testing.T) {
 const (
 	kimWrote      = "On Mon, 2 Mar 2026 at 09:14, Kim Lee <kim@example.test> wrote:\n"
 	outlookHeader = "From: Kim Lee\nSent: Monday, 2 March 2026 09:14\nTo: Robin Vale\nSubject: Visit\n\n"
-	gmailForward  = "---------- Forwarded message ---------\nFrom: Sam <sam@example.test>\nDate: Sun, 1 Mar 2026\nSubject: Visit\n\nFine.\n\n" + kimWrote + history
+	gmailForward  = "---------- Forwarded message ---------\nFrom: Sam <sam@example.test>\nDate: Sun, 1 Mar 2026\n" +
+		"Subject: Visit\n\nFine.\n\n" + kimWrote + history
 )
 
 func TestNewTextSurvives(t *testing.T) {
 	for name, c := range map[string]struct{ body, want string }{
-		"below":                    {kimWrote + history + "\n\n" + answer, answer},
-		"between":                  {"See below.\n\n" + kimWrote + "> When?\n\nTuesday.\n\n> Where?\n>> Here?\nAt mine.\n\n> Kim", "See below.\n\n[…]\n\nTuesday.\n\n[…]\n\nAt mine."},
-		"no attribution":           {"Hi Kim,\n\n> When?\n\nTuesday.", "Hi Kim,\n\n[…]\n\nTuesday."},
-		"a line just above":        {"On 5 May at 10:00 I am away\n" + kimWrote + history, "On 5 May at 10:00 I am away"},
-		"a sentence just above":    {"On 5 May at 10:00 I am away.\nKim Lee wrote:\n" + history, "On 5 May at 10:00 I am away."},
-		"text on the attribution":  {"Yes, do. " + kimWrote + history, "Yes, do. " + strings.TrimSpace(kimWrote)},
-		"own command":              {kimWrote + "> How?\n\nRun this:\n\n> make install\n\nThen restart.", "Run this:\n\n> make install\n\nThen restart."},
-		"own greater-than":         {kimWrote + "> How many?\n\nLots.\n>50 came.\nTruly.", "Lots.\n>50 came.\nTruly."},
-		"own quotation":            {"The lease says\n\n> No pets.\n\nSorry.\n\n" + kimWrote + history, "The lease says\n\n> No pets.\n\nSorry."},
-		"own marks":                {"***\nYes\n[…]\n\n" + kimWrote + history, "***\nYes\n[…]"},
-		"signature":                {answer + "\n\n-- \nRobin Vale\nMaps, since 1999.", answer},
-		"signature under quote":    {answer + "\n\n" + kimWrote + history + "\n\n\n-- \nRobin Vale", answer},
-		"signature from HTML":      {answer + "\n\n--\n\nRobin Vale\n+44 20 7946 0000\n\n" + kimWrote + history, answer},
-		"phone":                    {answer + "\n\nVon meinem iPhone gesendet\n\n> " + kimWrote + history, answer},
-		"postscript":               {"Yes.\n-- \nRobin\n\nP.S. Bring cake\n\n" + kimWrote + history, "Yes.\n-- \nRobin\n\nP.S. Bring cake"},
-		"forward inside history":   {answer + "\n\n" + kimWrote + "> FYI\n> ---------- Forwarded message ---------\n> From: Sam", answer},
+		"below": {kimWrote + history + "\n\n" + answer, answer},
+		"between": {
+			"See below.\n\n" + kimWrote + "> When?\n\nTuesday.\n\n> Where?\n>> Here?\nAt mine.\n\n> Kim",
+			"See below.\n\n[…]\n\nTuesday.\n\n[…]\n\nAt mine.",
+		},
+		"no attribution":    {"Hi Kim,\n\n> When?\n\nTuesday.", "Hi Kim,\n\n[…]\n\nTuesday."},
+		"a line just above": {"On 5 May at 10:00 I am away\n" + kimWrote + history, "On 5 May at 10:00 I am away"},
+		"a sentence just above": {
+			"On 5 May at 10:00 I am away.\nKim Lee wrote:\n" + history, "On 5 May at 10:00 I am away.",
+		},
+		"text on the attribution": {"Yes, do. " + kimWrote + history, "Yes, do. " + strings.TrimSpace(kimWrote)},
+		"own command": {
+			kimWrote + "> How?\n\nRun this:\n\n> make install\n\nThen restart.",
+			"Run this:\n\n> make install\n\nThen restart.",
+		},
+		"own greater-than": {kimWrote + "> How many?\n\nLots.\n>50 came.\nTruly.", "Lots.\n>50 came.\nTruly."},
+		"own quotation": {
+			"The lease says\n\n> No pets.\n\nSorry.\n\n" + kimWrote + history, "The lease says\n\n> No pets.\n\nSorry.",
+		},
+		"own marks":             {"***\nYes\n[…]\n\n" + kimWrote + history, "***\nYes\n[…]"},
+		"signature":             {answer + "\n\n-- \nRobin Vale\nMaps, since 1999.", answer},
+		"signature under quote": {answer + "\n\n" + kimWrote + history + "\n\n\n-- \nRobin Vale", answer},
+		"signature from HTML":   {answer + "\n\n--\n\nRobin Vale\n+44 20 7946 0000\n\n" + kimWrote + history, answer},
+		"phone":                 {answer + "\n\nVon meinem iPhone gesendet\n\n> " + kimWrote + history, answer},
+		"postscript": {
+			"Yes.\n-- \nRobin\n\nP.S. Bring cake\n\n" + kimWrote + history, "Yes.\n-- \nRobin\n\nP.S. Bring cake",
+		},
+		"forward inside history": {
+			answer + "\n\n" + kimWrote + "> FYI\n> ---------- Forwarded message ---------\n> From: Sam", answer,
+		},
 		"forward in Apple history": {answer + "\n\n> " + kimWrote + "\n> Begin forwarded message:\n> From: Sam", answer},
-		"forward under a quote":    {kimWrote + history + "\n\nSam says:\n\n" + gmailForward, "Sam says:\n\n" + gmailForward},
+
+		"forward under a quote": {kimWrote + history + "\n\nSam says:\n\n" + gmailForward, "Sam says:\n\n" + gmailForward},
+
 		"Apple forward under a quote": {kimWrote + history + "\n\nLook.\n\n> Begin forwarded message:\n>\n> From: Sam",
 			"Look.\n\n> Begin forwarded message:\n>\n> From: Sam"},
 	} {
@@ -187,7 +212,8 @@ func TestAnswersInOutlookHistorySurvive(t *testing.T) {
 
 func TestOtherBracketsInOutlookHistoryAreNoAnswers(t *testing.T) {
 	for _, text := range []string{
-		"[EXTERNAL] Take care", "[External Email] Take care", "[cid:image001.png] Kim", "[Logo]", "[Map](https://example.test) here",
+		"[EXTERNAL] Take care", "[External Email] Take care", "[cid:image001.png] Kim", "[Logo]",
+		"[Map](https://example.test) here",
 		"[1] https://example.test", "Subject: [Maps] Visit", "> [Kim] Earlier", "She [sic] came",
 	} {
 		assertStripped(t, answer, answer+"\n\n"+outlookHeader+text, "RE: Visit")
@@ -204,23 +230,25 @@ func TestBodiesThatStayWhole(t *testing.T) {
 		"Outlook forward, no prefix": {"Visit", "FYI\n\n" + outlookHeader + "Come."},
 		"another mail pasted in":     {"RE: Roof", "Kim sent this.\n\n" + outlookHeader + "Come."},
 		"Gmail forward in a reply":   {"Re: Visit", "FYI\n\n" + gmailForward},
-		"Thunderbird forward":        {"Re: Visit", "Voilà.\n\n-------- Message transféré --------\nDe : Kim\nDate : lundi\nObjet : Visit\n\nViens."},
-		"Apple forward":              {"Re: Visit", "Mira.\n\n> Inicio del mensaje reenviado:\n>\n> " + kimWrote + history},
-		"answers in Outlook":         {"RE: Visit", "My answers are marked RV.\n\n" + outlookHeader + "When? RV: Tuesday"},
-		"answers in German":          {"AW: Visit", "Siehe unten.\n\n" + outlookHeader + "Wann? Dienstag"},
-		"answer under Outlook":       {"RE: Visit", outlookHeader + "When?\n\nTuesday."},
-		"greeting above Outlook":     {"RE: Visit", "Hi Kim,\n\n" + outlookHeader + "When?\n\nTuesday."},
-		"answers inside the quote":   {"Re: Visit", "Comments in red.\n\n" + kimWrote + "> When? Tuesday\n\n-- \nRobin"},
-		"itinerary":                  {"Re: Visit", "Booked.\n\nFrom: Leeds\nTo: York\nDate: 3 May\n\nSee you."},
-		"someone else's words":       {"Re: Visit", "Here is what the lawyer wrote:\n\n> Do not sign."},
-		"someone else's, dated":      {"Re: Visit", "No.\n\nOn 3 May the landlord wrote:\n\n> No guests."},
-		"closing quotation":          {"Re: Visit", "The sign says\n\n> Closed on Tuesdays"},
-		"unmarked after a wrote":     {"Re: Visit", kimWrote + "When?\n\nTuesday."},
-		"divider":                    {"Re: Visit", "Agenda\n\n--\nBudget\nHiring"},
-		"text after a divider":       {"Re: Visit", "Hello\n\n--\nKim Lee\nShe will bring the keys."},
-		"sentence about a phone":     {"Re: Visit", "Got the photos?\nSent from my phone last night"},
-		"a long part after dashes":   {"Re: Visit", "Notes\n-- \n" + strings.Repeat("item\n", 20)},
-		"more lines than the limit":  {"Re: Visit", "Yes\n" + kimWrote + strings.Repeat(">\n", maxStrippedLines)},
+		"Thunderbird forward": {
+			"Re: Visit", "Voilà.\n\n-------- Message transféré --------\nDe : Kim\nDate : lundi\nObjet : Visit\n\nViens.",
+		},
+		"Apple forward":             {"Re: Visit", "Mira.\n\n> Inicio del mensaje reenviado:\n>\n> " + kimWrote + history},
+		"answers in Outlook":        {"RE: Visit", "My answers are marked RV.\n\n" + outlookHeader + "When? RV: Tuesday"},
+		"answers in German":         {"AW: Visit", "Siehe unten.\n\n" + outlookHeader + "Wann? Dienstag"},
+		"answer under Outlook":      {"RE: Visit", outlookHeader + "When?\n\nTuesday."},
+		"greeting above Outlook":    {"RE: Visit", "Hi Kim,\n\n" + outlookHeader + "When?\n\nTuesday."},
+		"answers inside the quote":  {"Re: Visit", "Comments in red.\n\n" + kimWrote + "> When? Tuesday\n\n-- \nRobin"},
+		"itinerary":                 {"Re: Visit", "Booked.\n\nFrom: Leeds\nTo: York\nDate: 3 May\n\nSee you."},
+		"someone else's words":      {"Re: Visit", "Here is what the lawyer wrote:\n\n> Do not sign."},
+		"someone else's, dated":     {"Re: Visit", "No.\n\nOn 3 May the landlord wrote:\n\n> No guests."},
+		"closing quotation":         {"Re: Visit", "The sign says\n\n> Closed on Tuesdays"},
+		"unmarked after a wrote":    {"Re: Visit", kimWrote + "When?\n\nTuesday."},
+		"divider":                   {"Re: Visit", "Agenda\n\n--\nBudget\nHiring"},
+		"text after a divider":      {"Re: Visit", "Hello\n\n--\nKim Lee\nShe will bring the keys."},
+		"sentence about a phone":    {"Re: Visit", "Got the photos?\nSent from my phone last night"},
+		"a long part after dashes":  {"Re: Visit", "Notes\n-- \n" + strings.Repeat("item\n", 20)},
+		"more lines than the limit": {"Re: Visit", "Yes\n" + kimWrote + strings.Repeat(">\n", maxStrippedLines)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			stripped, removed := Strip(c.body, c.subject, "", true)
@@ -231,7 +259,10 @@ func TestBodiesThatStayWhole(t *testing.T) {
 }
 
 func TestAFirstMailQuotesNoHistory(t *testing.T) {
-	for _, body := range []string{"> npm test\n\nIt fails.", "Tolstoy wrote:\n\n> All happy families", "FYI\n\n" + outlookHeader + "Come."} {
+	for _, body := range []string{
+		"> npm test\n\nIt fails.", "Tolstoy wrote:\n\n> All happy families",
+		"FYI\n\n" + outlookHeader + "Come.",
+	} {
 		stripped, removed := Strip(body, "Visit", "", false)
 		assert.Equal(t, body, stripped)
 		assert.False(t, removed)

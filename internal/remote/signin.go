@@ -47,7 +47,8 @@ func (d *door) signIn(r *http.Request) (subject string, refused *refusal) {
 
 // algorithms have a public key. With a shared secret, such as HS256's, whoever knows the key could sign.
 var algorithms = []jose.SignatureAlgorithm{
-	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512, jose.ES256, jose.ES384, jose.ES512, jose.EdDSA,
+	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512, jose.ES256, jose.ES384, jose.ES512,
+	jose.EdDSA,
 }
 
 // clockSkew is how far the issuer's clock may be ahead.

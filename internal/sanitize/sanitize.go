@@ -17,7 +17,8 @@ func Line(source string) string {
 	return DefuseImages(strings.Join(words, " "))
 }
 
-var loadingTag = regexp.MustCompile(`(?i)<((?:img|image|video|audio|source|iframe|embed|object|input|link|script)[\s/])`)
+var loadingTag = regexp.MustCompile(`(?i)<((?:img|image|video|audio|source|iframe|embed|object|input|link|` +
+	`script)[\s/])`)
 
 // DefuseImages keeps a client that renders the text from loading an image that
 // the sender typed out, or that "!" before a link makes by accident.
@@ -63,7 +64,8 @@ func isInvisible(r rune) bool {
 	if r < 0x7F {
 		return r < ' ' && r != '\n' && r != '\t'
 	}
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point, unicode.Noncharacter_Code_Point) &&
+	isIgnorable := unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	return (isIgnorable || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Noncharacter_Code_Point)) &&
 		!unicode.Is(unicode.Prepended_Concatenation_Mark, r) // Arabic number signs, which do show
 }
 
@@ -84,7 +86,9 @@ func shapesNeighbours(previous, r, next rune) bool {
 		isArabicVowel := previous >= '\u064B' && previous <= '\u0652'
 		return !isInvisible(previous) && (unicode.In(previous, joiningScripts...) || isArabicVowel)
 	case r == emojiStyle || r == '\uFE0E':
-		return previous > 0x7F && unicode.In(previous, unicode.S, unicode.P) || previous == 'ℹ' || next == '\u20E3' // a keycap
+		isSymbol := previous > 0x7F && unicode.In(previous, unicode.S, unicode.P) || previous == 'ℹ'
+		isKeycap := next == '\u20E3'
+		return isSymbol || isKeycap
 	}
 	return false
 }

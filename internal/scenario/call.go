@@ -15,7 +15,8 @@ import (
 	"mcp-mail/internal/fake"
 )
 
-var codedError = regexp.MustCompile(`^(invalid_argument|unknown_account|folder_not_allowed|folder_not_found|uidvalidity_changed|message_not_found|` +
+var codedError = regexp.MustCompile(`^(invalid_argument|unknown_account|folder_not_allowed|folder_not_found|` +
+	`uidvalidity_changed|message_not_found|` +
 	`too_large|unsupported|auth_failed|tls_failed|unreachable|timeout|throttled|server_error): \S`)
 
 // answer is what a client got for a call.
@@ -42,7 +43,8 @@ type toolCall struct {
 
 // call makes a call, and checks the rules that hold for every result.
 func (w *world) call(ctx context.Context, tool string, arguments json.RawMessage) (a answer, err error) {
-	result, err := w.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
+	result, err := w.client.CallTool(ctx,
+		mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
 	if err != nil {
 		return a, err
 	}
@@ -97,7 +99,8 @@ func (w *world) checkForm(tool, text string, structured json.RawMessage) error {
 		return errors.New("the text block is HTML-escaped")
 	case strings.HasSuffix(tool, "_attachment") && structured != nil:
 		return errors.New("an attachment came with structured content")
-	case !strings.HasSuffix(tool, "_attachment") && string(mustEncode(structured)) != string(mustEncode(json.RawMessage(text))):
+	case !strings.HasSuffix(tool, "_attachment") &&
+		string(mustEncode(structured)) != string(mustEncode(json.RawMessage(text))):
 		return errors.New("the structured content differs from the text block")
 	}
 	return nil

@@ -25,7 +25,8 @@ func TestManyCallsShareOneConnection(t *testing.T) {
 		var calls sync.WaitGroup
 		for i := range 200 {
 			calls.Go(func() {
-				a, err := w.call(t.Context(), "get_message", fmt.Appendf(nil, `{"folder": "INBOX", "uid": %d, "uidvalidity": 1001}`, 1+i%19))
+				a, err := w.call(t.Context(), "get_message",
+					fmt.Appendf(nil, `{"folder": "INBOX", "uid": %d, "uidvalidity": 1001}`, 1+i%19))
 				assert.NoError(t, err)
 				assert.Contains(t, string(a.Result), fmt.Sprintf(`"uid":%d,`, 1+i%19), a.failure)
 			})
@@ -53,7 +54,8 @@ func (w *world) startCall(ctx context.Context, id, account string) <-chan string
 
 func (w *world) cancel(t *testing.T, id string) {
 	var notification mcp.JSONRPCNotification
-	require.NoError(t, json.Unmarshal([]byte(`{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "`+id+`"}}`), &notification))
+	require.NoError(t, json.Unmarshal([]byte(`{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": `+
+		`{"requestId": "`+id+`"}}`), &notification))
 	require.NoError(t, w.client.GetTransport().SendNotification(t.Context(), notification))
 }
 
@@ -88,7 +90,8 @@ func TestCallsForAStalledAccountHoldUpNoOther(t *testing.T) {
 		other := w.startCall(t.Context(), "other", "quick")
 		time.Sleep(time.Second)
 		assert.Len(t, other, 1)
-		assert.False(t, slices.ContainsFunc(waiting, func(c <-chan string) bool { return len(c) > 0 }), "one operation at a time")
+		assert.False(t, slices.ContainsFunc(waiting, func(c <-chan string) bool { return len(c) > 0 }),
+			"one operation at a time")
 
 		w.cancel(t, "first")
 		for _, answered := range waiting {
@@ -133,7 +136,8 @@ func TestLongCallsReportProgress(t *testing.T) {
 		w.mustCall(t, "list_folders", `{}`)
 		assert.Zero(t, reports.Load(), "none unless asked for")
 
-		_, err := w.client.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "list_folders", Meta: &mcp.Meta{ProgressToken: "mine"}}})
+		_, err := w.client.CallTool(t.Context(),
+			mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "list_folders", Meta: &mcp.Meta{ProgressToken: "mine"}}})
 		require.NoError(t, err)
 		time.Sleep(time.Minute)
 		assert.EqualValues(t, 3, reports.Load(), "one a second, and none after the response")

@@ -53,7 +53,8 @@ func (w *world) connectOverHTTP() error {
 		return <-served
 	}
 	w.client, err = client.NewStreamableHttpClient("http://"+listener.Addr().String()+remote.Path,
-		transport.WithHTTPBasicClient(web), transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
+		transport.WithHTTPBasicClient(web),
+		transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
 	return err
 }
 

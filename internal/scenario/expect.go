@@ -19,7 +19,8 @@ type difference struct {
 	text string
 }
 
-// compare checks decoded JSON against an expectation. An object may have further fields; a list may not have further elements.
+// compare checks decoded JSON against an expectation. An object may have further fields; a list may not have further
+// elements.
 func compare(path string, want *yaml.Node, got any) (found []difference) {
 	if want.Kind == yaml.AliasNode {
 		want = want.Alias
@@ -60,7 +61,8 @@ func satisfies(matcher string, argument *yaml.Node, got any) bool {
 	text, isText := got.(string)
 	list, isList := got.([]any)
 	holds := func(part *yaml.Node) bool {
-		return isText && strings.Contains(text, part.Value) || slices.ContainsFunc(list, func(element any) bool { return compare("", part, element) == nil })
+		matches := func(element any) bool { return compare("", part, element) == nil }
+		return isText && strings.Contains(text, part.Value) || slices.ContainsFunc(list, matches)
 	}
 	var number int
 	isNumber, length := argument.Load(&number) == nil, len(list)+utf8.RuneCountInString(text)
@@ -78,7 +80,9 @@ func satisfies(matcher string, argument *yaml.Node, got any) bool {
 	case matcher == "contains":
 		return !slices.ContainsFunc(argument.Content, func(part *yaml.Node) bool { return !holds(part) })
 	case matcher == "once":
-		return !slices.ContainsFunc(argument.Content, func(part *yaml.Node) bool { return strings.Count(text, part.Value) != 1 })
+		return !slices.ContainsFunc(argument.Content, func(part *yaml.Node) bool {
+			return strings.Count(text, part.Value) != 1
+		})
 	}
 	return matcher == "lacks" && !slices.ContainsFunc(argument.Content, holds)
 }

@@ -24,7 +24,8 @@ var exhaustive = flag.Bool("exhaustive", false, "run every case of the slowest t
 // isSampled takes one of every few cases. -seeds takes others.
 func isSampled(number, every int) bool { return *exhaustive || (number+int(*seeds))%every == 0 }
 
-// inWorld runs a test against a scenario's servers on the virtual clock, which also fails it if a goroutine is left behind.
+// inWorld runs a test against a scenario's servers on the virtual clock, which also fails it if a goroutine is left
+// behind.
 func inWorld(t *testing.T, s Scenario, profile string, test func(*testing.T, *world)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
@@ -106,7 +107,8 @@ func isPartOf(whole, part any) bool {
 
 func fieldIsPartOf(name string, whole, part any) bool {
 	switch name {
-	case "now", "note", "total_exact", "partial", "errors", "sort_complete", "scan_truncated", "preview_note", "body_note":
+	case "now", "note", "total_exact", "partial", "errors", "sort_complete", "scan_truncated", "preview_note",
+		"body_note":
 		return true
 	case "authentication":
 		return part == nil || isPartOf(whole, part)
@@ -143,7 +145,10 @@ func TestIsPartOf(t *testing.T) {
 // Each fault strikes each command that a tool sends, from the greeting on.
 func TestFaultAtEveryCommand(t *testing.T) {
 	const fees = `"folder": "INBOX", "uid": 4, "uidvalidity": 1001`
-	s := Scenario{Accounts: []Account{{Folders: []string{"INBOX", "Sent"}}}, Settings: Settings{"max_message_bytes": 500_000}}
+	s := Scenario{
+		Accounts: []Account{{Folders: []string{"INBOX", "Sent"}}},
+		Settings: Settings{"max_message_bytes": 500_000},
+	}
 	for tool, arguments := range map[string]string{
 		"list_folders":       `{"counts": true}`,
 		"search_messages":    `{"subject": "fees", "sort_by": "received_at", "preview": true}`,
@@ -190,8 +195,10 @@ func TestFaultAtEveryCommand(t *testing.T) {
 // A reset needs a real socket.
 func TestResetAtEveryCommand(t *testing.T) {
 	for place := range 14 {
-		s, err := Parse("reset", fmt.Appendf(nil, `{about: A reset., accounts: [{folders: [INBOX, Sent]}], steps: [{fault: {do: reset, skip: %d}},
-  {call: search_messages, with: {subject: fees, preview: true, sort_by: uid}, expect: {partial: false, messages: [{uid: 4}, {uid: 6}]}}]}`, place))
+		s, err := Parse("reset", fmt.Appendf(nil,
+			`{about: A reset., accounts: [{folders: [INBOX, Sent]}], steps: [{fault: {do: reset, skip: %d}},
+  {call: search_messages, with: {subject: fees, preview: true, sort_by: uid}, expect: {partial: false, messages: `+
+				`[{uid: 4}, {uid: 6}]}}]}`, place))
 		require.NoError(t, err)
 		require.NoError(t, run(t, s, "bare"))
 	}

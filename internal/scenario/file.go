@@ -121,7 +121,8 @@ func (s Step) validate() error {
 		return errors.New("a step has exactly one of call, server, fault, speed, heal and advance")
 	case s.Call != "" && countTrue(!s.Expect.IsZero(), !s.Error.IsZero()) != 1:
 		return errors.New("a call has exactly one of expect and error")
-	case s.Call == "" && countTrue(!s.With.IsZero(), !s.Expect.IsZero(), !s.Error.IsZero(), s.Image != "", s.File != File{}) > 0:
+	case s.Call == "" && countTrue(!s.With.IsZero(), !s.Expect.IsZero(), !s.Error.IsZero(), s.Image != "",
+		s.File != File{}) > 0:
 		return errors.New("with, expect, error, image and file belong to a call")
 	}
 	return nil
@@ -141,7 +142,8 @@ func (s Scenario) NeedsVirtualClock() bool {
 
 // NeedsFake reports whether the case asks for something that a real Dovecot cannot be made to do.
 func (s Scenario) NeedsFake() bool {
-	return !slices.Contains(s.Profiles, "dovecot") || s.Quirks != nil || s.Refuses != nil || s.Capabilities != "" || s.Certificate != "" || !s.Now.IsZero() ||
+	return !slices.Contains(s.Profiles, "dovecot") || s.Quirks != nil || s.Refuses != nil || s.Capabilities != "" ||
+		s.Certificate != "" || !s.Now.IsZero() ||
 		slices.ContainsFunc(s.Steps, func(step Step) bool {
 			return step.Fault != nil || step.Speed != nil || step.Advance != 0 || step.Wire.MaxSeconds != nil
 		})

@@ -92,7 +92,8 @@ func (l letter) raw(r *rand.Rand) []byte {
 		text += "List-Id: <" + l.list + ".example.test>\n"
 	}
 	part := func(header, content string) {
-		text += "--b\n" + header + "\nContent-Transfer-Encoding: base64\n\n" + base64.StdEncoding.EncodeToString([]byte(content)) + "\n"
+		text += "--b\n" + header + "\nContent-Transfer-Encoding: base64\n\n" +
+			base64.StdEncoding.EncodeToString([]byte(content)) + "\n"
 	}
 	text += "Content-Type: multipart/mixed; boundary=b\n\n"
 	part("Content-Type: text/html; charset=utf-8", "<p>On the "+l.word+".</p>"+strings.Repeat(" ", r.IntN(900)))
@@ -131,7 +132,10 @@ func randomMailbox(r *rand.Rand, size, days int) (box fake.Mailbox, letters []le
 			if len(letters) > 0 && r.IntN(2) == 0 {
 				l.parent = pick(r, letters...).id
 			}
-			for _, flag := range []string{`\Seen`, `\Flagged`, `\Answered`, "$Important", sometimes(r, `\Deleted`, `\Draft`)} {
+			for _, flag := range []string{
+				`\Seen`, `\Flagged`, `\Answered`, "$Important",
+				sometimes(r, `\Deleted`, `\Draft`),
+			} {
 				if flag != "" && r.IntN(2) == 0 {
 					l.flags = append(l.flags, flag)
 				}
@@ -142,7 +146,8 @@ func randomMailbox(r *rand.Rand, size, days int) (box fake.Mailbox, letters []le
 			raw := l.raw(r)
 			l.size = len(raw)
 			folder.UIDNext, letters = l.UID+1, append(letters, l)
-			folder.Messages = append(folder.Messages, &fake.Message{UID: l.UID, Flags: l.flags, Received: l.received, Content: &fake.Content{Raw: raw}})
+			folder.Messages = append(folder.Messages,
+				&fake.Message{UID: l.UID, Flags: l.flags, Received: l.received, Content: &fake.Content{Raw: raw}})
 		}
 		box.Folders = append(box.Folders, folder)
 	}
@@ -169,7 +174,8 @@ type asker struct {
 
 func (a asker) day() (text string, start time.Time) {
 	day := epoch.AddDate(0, 0, a.IntN(a.days))
-	return day.Format(pick(a.Rand, time.DateOnly, "2006/01/02")), time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, a.zone)
+	return day.Format(pick(a.Rand, time.DateOnly, "2006/01/02")),
+		time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, a.zone)
 }
 
 // someone returns a way to name a person, and whom it means.
@@ -192,7 +198,8 @@ func (a asker) someone() (text string, is func(person) bool) {
 func (a asker) term() clause {
 	who, is := a.someone()
 	day, dayStart := a.day()
-	topic, word, file, other := pick(a.Rand, topics...), pick(a.Rand, bodyWords...), pick(a.Rand, fileNames...), pick(a.Rand, a.letters...)
+	topic, word, file, other := pick(a.Rand, topics...), pick(a.Rand, bodyWords...), pick(a.Rand, fileNames...),
+		pick(a.Rand, a.letters...)
 	folder, hours := pick(a.Rand, folderNames...), a.IntN(a.days*24)
 	cutoff := a.now.Truncate(time.Second).Add(-time.Duration(hours) * time.Hour)
 	flag := func(name, flag string) clause {
@@ -240,7 +247,10 @@ func (a asker) expression(depth int) clause {
 	}
 	x, y := a.expression(depth-1), a.expression(depth-1)
 	return pick(a.Rand,
-		clause{"(" + x.text + pick(a.Rand, " ", " AND ") + y.text + ")", func(l letter) bool { return x.holds(l) && y.holds(l) }},
+		clause{
+			"(" + x.text + pick(a.Rand, " ", " AND ") + y.text + ")",
+			func(l letter) bool { return x.holds(l) && y.holds(l) },
+		},
 		clause{"(" + x.text + " OR " + y.text + ")", func(l letter) bool { return x.holds(l) || y.holds(l) }},
 		clause{pick(a.Rand, "-(", "NOT (") + x.text + ")", func(l letter) bool { return !x.holds(l) }},
 	)
@@ -270,7 +280,8 @@ func (a asker) filters() question {
 	}
 	if a.IntN(6) == 0 {
 		who, is := a.someone()
-		q.Sender, q.clauses = strings.Trim(who, `"`), append(q.clauses, clause{holds: func(l letter) bool { return is(l.from) }})
+		q.Sender, q.clauses = strings.Trim(who, `"`),
+			append(q.clauses, clause{holds: func(l letter) bool { return is(l.from) }})
 	}
 	if a.IntN(6) == 0 {
 		day, start := a.day()
@@ -281,13 +292,15 @@ func (a asker) filters() question {
 
 func (a asker) search() question {
 	q := a.filters()
-	q.SortBy, q.SortOrder = pick(a.Rand, "uid", "received_at", "received_at", "sent_at", "size"), pick(a.Rand, "asc", "desc")
+	q.SortBy, q.SortOrder = pick(a.Rand, "uid", "received_at", "received_at", "sent_at", "size"),
+		pick(a.Rand, "asc", "desc")
 	q.Limit, q.Offset = 1+a.IntN(30), pick(a.Rand, 0, a.IntN(10), a.IntN(100))
 	return q
 }
 
 func (q question) matches(l letter) bool {
-	return !l.has(`\Deleted`) && (q.Folder == "" || q.Folder == l.Folder) && (q.Seen == nil || *q.Seen == l.has(`\Seen`)) &&
+	return !l.has(`\Deleted`) && (q.Folder == "" || q.Folder == l.Folder) &&
+		(q.Seen == nil || *q.Seen == l.has(`\Seen`)) &&
 		!slices.ContainsFunc(q.clauses, func(c clause) bool { return !c.holds(l) })
 }
 

@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	refusable = strings.Fields("FROM TO CC BCC SUBJECT HEADER TEXT BODY SINCE BEFORE LARGER SMALLER SEEN UNSEEN FLAGGED " +
+	refusable = strings.Fields("FROM TO CC BCC SUBJECT HEADER TEXT BODY SINCE BEFORE LARGER SMALLER SEEN UNSEEN " +
+		"FLAGGED " +
 		"UNFLAGGED KEYWORD UNDELETED DELETED UID OR NOT RETURN CHARSET X-GM-RAW ( * {")
 	refusalReplies = []string{
 		"BAD Parse error", "NO Failed", "NO [SERVERBUG] Try again later", "NO [UNAVAILABLE] Busy", "NO [LIMIT] Too complex",
@@ -26,7 +27,8 @@ var callsUnderRefusals = [][2]string{
 	{"search_messages", `{"limit": 5}`},
 	{"search_messages", `{"sender": "needle@example.test", "sort_by": "size", "limit": 5}`},
 	{"search_messages", `{"query": "(from:roofer OR subject:roof) to:robin -is:unread larger:300 -is:important"}`},
-	{"search_messages", `{"query": "(slates OR Zoë) -gutter OR is:starred", "since": "2026-03-01", "before": "2026-03-25"}`},
+	{"search_messages", `{"query": "(slates OR Zoë) -gutter OR is:starred", "since": "2026-03-01", "before": ` +
+		`"2026-03-25"}`},
 	{"search_messages", `{"query": "slates -from:me smaller:5K", "preview": true}`},
 	{"search_messages", `{"query": "slates gutters", "sort_by": "relevance"}`},
 	{"search_messages", `{"query": "has:attachment larger:1M"}`},
@@ -37,7 +39,9 @@ var callsUnderRefusals = [][2]string{
 }
 
 func TestRefusalsDoNotChangeAnAnswer(t *testing.T) {
-	fixtures.Store(t.Name(), func() (fake.Mailbox, error) { return fake.Generate(fake.Scale{Messages: 2400, Folders: 3}), nil })
+	fixtures.Store(t.Name(), func() (fake.Mailbox, error) {
+		return fake.Generate(fake.Scale{Messages: 2400, Folders: 3}), nil
+	})
 	sound := Scenario{Fixture: t.Name(), Now: fake.GeneratedUntil, Settings: Settings{"max_thread_messages": 100}}
 	for _, profile := range []string{"dovecot", "gmail", "bare"} {
 		var right []answer

@@ -122,7 +122,8 @@ func (wire Wire) judge(traffic fake.Traffic, commands []fake.Command, took time.
 			found = append(found, fmt.Sprintf(format, args...))
 		}
 	}
-	note(wire.MaxRoundTrips != nil && traffic.RoundTrips > *wire.MaxRoundTrips, "it took %d round trips", traffic.RoundTrips)
+	note(wire.MaxRoundTrips != nil && traffic.RoundTrips > *wire.MaxRoundTrips, "it took %d round trips",
+		traffic.RoundTrips)
 	note(wire.MaxBytes != nil && traffic.Bytes > *wire.MaxBytes, "the server sent %d bytes", traffic.Bytes)
 	note(wire.MaxOpenings != nil && traffic.Openings > *wire.MaxOpenings, "it opened folders %d times", traffic.Openings)
 	note(wire.MaxCommands != nil && len(commands) > *wire.MaxCommands, "it sent %d commands", len(commands))
@@ -130,13 +131,15 @@ func (wire Wire) judge(traffic fake.Traffic, commands []fake.Command, took time.
 	note(wire.MaxTextSearches != nil && searches > *wire.MaxTextSearches, "it sent %d text searches", searches)
 	note(wire.MinSeconds != nil && took.Seconds() < *wire.MinSeconds, "it took only %s", took)
 	note(wire.MaxSeconds != nil && took.Seconds() > *wire.MaxSeconds, "it took %s", took)
-	note(wire.Connections != nil && traffic.Connections != *wire.Connections, "it opened %d connections", traffic.Connections)
+	note(wire.Connections != nil && traffic.Connections != *wire.Connections, "it opened %d connections",
+		traffic.Connections)
 	for i, pattern := range slices.Concat(wire.Sent, wire.Never) {
 		matcher, err := regexp.Compile(pattern)
 		if err != nil {
 			return append(found, err.Error())
 		}
-		sent, wanted := slices.ContainsFunc(commands, func(c fake.Command) bool { return matcher.MatchString(c.Text) }), i < len(wire.Sent)
+		sent := slices.ContainsFunc(commands, func(c fake.Command) bool { return matcher.MatchString(c.Text) })
+		wanted := i < len(wire.Sent)
 		note(wanted && !sent, "no command matches %q", pattern)
 		note(sent && !wanted, "a command matches %q", pattern)
 	}

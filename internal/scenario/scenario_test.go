@@ -31,7 +31,8 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	binary = filepath.Join(dir, "mcp-mail.exe")
-	if printed, err := exec.Command("go", "build", "-race=false", "-buildvcs=false", "-o", binary, "../../cmd/mcp-mail").CombinedOutput(); err != nil {
+	if printed, err := exec.Command("go", "build", "-race=false", "-buildvcs=false", "-o", binary,
+		"../../cmd/mcp-mail").CombinedOutput(); err != nil {
 		log.Fatalf("%v: %s", err, printed)
 	}
 	goleak.VerifyTestMain(m, goleak.Cleanup(func(status int) {
@@ -41,7 +42,9 @@ func TestMain(m *testing.M) {
 }
 
 func loadFixture(name string) (fake.Mailbox, error) {
-	load, _ := fixtures.LoadOrStore(name, sync.OnceValues(func() (fake.Mailbox, error) { return fake.Load(os.DirFS("../../fixtures/" + name)) }))
+	load, _ := fixtures.LoadOrStore(name, sync.OnceValues(func() (fake.Mailbox, error) {
+		return fake.Load(os.DirFS("../../fixtures/" + name))
+	}))
 	return load.(func() (fake.Mailbox, error))()
 }
 
@@ -85,7 +88,8 @@ func TestScenarios(t *testing.T) {
 					require.NoError(t, s.Run(t.Context(), stage))
 				})
 			}
-			for _, profile := range slices.DeleteFunc(s.Profiles, func(p string) bool { return *onDovecot && p != "dovecot" }) {
+			for _, profile := range slices.DeleteFunc(s.Profiles,
+				func(p string) bool { return *onDovecot && p != "dovecot" }) {
 				t.Run(profile, func(t *testing.T) {
 					if err := run(t, s, profile); err != nil {
 						t.Fatal(err)

@@ -20,7 +20,8 @@ const (
 )
 
 var plantedMails = []string{
-	"Subject: " + plantedCode + " is your quarterly code\nMessage-ID: <code@example.test>\nX-Code: " + plantedCode + "\n" +
+	"Subject: " + plantedCode + " is your quarterly code\nMessage-ID: <code@example.test>\nX-Code: " + plantedCode +
+		"\n" +
 		"From: Acme <no-reply@acme.example.test>\nContent-Type: multipart/mixed; boundary=m\n\n" +
 		"--m\nContent-Type: multipart/alternative; boundary=a\n\n" +
 		"--a\nContent-Type: text/plain\n\n" + plantedCode + "\nhttps://acme.example.test/r/" + plantedToken + "\n" +
@@ -29,7 +30,8 @@ var plantedMails = []string{
 		"--m\nContent-Type: text/csv; name=copy.csv\n\ncode\n" + plantedCode + "\n--m--\n",
 	"Subject: Re: help\nIn-Reply-To: <code@example.test>\nFrom: bo@example.test\n" +
 		"Content-Type: multipart/mixed; boundary=m\n\n" +
-		"--m\nContent-Type: text/plain\n\nIs this quarterly mail real?\n\n> Your verification code is " + plantedCode + ".\n" +
+		"--m\nContent-Type: text/plain\n\nIs this quarterly mail real?\n\n> Your verification code is " + plantedCode +
+		".\n" +
 		"--m\nContent-Type: message/rfc822\n\nSubject: Sign-in\n\nYour security code is " + innerCode + ".\n" +
 		"--m\nContent-Type: text/csv; name=list.csv\n\nnothing\n--m--\n",
 }

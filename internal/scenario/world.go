@@ -79,7 +79,8 @@ func (s Scenario) start(ctx context.Context, stage Stage) (*world, error) {
 		return w, err
 	}
 	w.settings = cfg.Settings
-	w.product = tools.New(cfg, extract.New(stage.Converter), imapread.Options{Dial: w.dial, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
+	w.product = tools.New(cfg, extract.New(stage.Converter),
+		imapread.Options{Dial: w.dial, Log: slog.New(slog.NewTextHandler(&w.log, nil))})
 	if stage.OverHTTP {
 		err = w.connectOverHTTP()
 	} else {
@@ -134,7 +135,8 @@ func (w *world) configure(s Scenario) (config.Config, error) {
 			proof = fmt.Sprintf("token_command: [echo, %s]", map[bool]string{false: fake.Token, true: "expired"}[h.Wrong])
 		}
 		fmt.Fprintf(&credentials, "  c%d: {username_env: USER, %s}\n", i, proof)
-		fmt.Fprintf(&accounts, "  - name: %s\n    host: 127.0.0.1\n    port: %d\n    security: %s\n    ca_file: ca%d.pem\n    credentials: c%[4]d\n    search: %s\n",
+		fmt.Fprintf(&accounts, "  - name: %s\n    host: 127.0.0.1\n    port: %d\n    security: %s\n    ca_file: "+
+			"ca%d.pem\n    credentials: c%[4]d\n    search: %s\n",
 			h.Name, w.port(i), security, i, cmp.Or(h.Search, "server"))
 		if h.Addresses != nil {
 			fmt.Fprintf(&accounts, "    addresses: %s\n", mustEncode(h.Addresses))
@@ -155,7 +157,10 @@ func (w *world) configure(s Scenario) (config.Config, error) {
 	if err = errors.Join(err, os.WriteFile(path, []byte(text), 0o600)); err != nil {
 		return config.Config{}, err
 	}
-	variables := map[string]string{"USER": fake.Username, "RIGHT": fake.Password, "WRONG": "not the password", "MCP_MAIL_TIMEZONE": "UTC"}
+	variables := map[string]string{
+		"USER": fake.Username, "RIGHT": fake.Password, "WRONG": "not the password",
+		"MCP_MAIL_TIMEZONE": "UTC",
+	}
 	return config.Load(config.Flags{Config: path}, func(name string) string { return variables[name] })
 }
 

@@ -114,7 +114,8 @@ func (s incomingServer) provider() provider {
 	p := provider{name: s.Host, host: s.Host, port: int(s.Port), startTLS: s.Security == "STARTTLS"}
 	p.advice = "Use the mailbox's password. With two-factor authentication, you may need an app password."
 	if slices.Equal(s.Authentication, []string{"OAuth2"}) {
-		p.advice = "This provider lists only OAuth2. If it refuses your password, use oauth2 or a token command (docs/sign-in.md)."
+		p.advice = "This provider lists only OAuth2. If it refuses your password, " +
+			"use oauth2 or a token command (docs/sign-in.md)."
 	}
 	if len(s.User) <= maxNameBytes && userPattern.MatchString(s.User) && strings.Contains(s.User, "%") {
 		p.user = s.User

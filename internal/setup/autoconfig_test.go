@@ -59,11 +59,13 @@ func newWeb(t *testing.T, pages map[string]string) *web {
 }
 
 func published(servers ...string) string {
-	return `<?xml version="1.0" encoding="ISO-8859-1"?><clientConfig><emailProvider>` + strings.Join(servers, "") + "</emailProvider></clientConfig>"
+	return `<?xml version="1.0" encoding="ISO-8859-1"?><clientConfig><emailProvider>` + strings.Join(servers, "") +
+		"</emailProvider></clientConfig>"
 }
 
 func imap(host string, port int, security, user string) string {
-	return fmt.Sprintf(`<incomingServer type="imap"><hostname>%s</hostname><port>%d</port><socketType>%s</socketType><username>%s</username></incomingServer>`,
+	return fmt.Sprintf(`<incomingServer type="imap"><hostname>%s</hostname><port>%d</port><socketType>%s</socketType>`+
+		`<username>%s</username></incomingServer>`,
 		host, port, security, user)
 }
 
@@ -75,11 +77,17 @@ func TestAutoconfiguration(t *testing.T) {
 		want, heading string
 	}{
 		"TLS before STARTTLS": {
-			map[string]string{ownAddress: published(imap("a.example.test", 143, "STARTTLS", localPart), secure), mozillasAddress: published(imap("b.example.test", 993, "SSL", ""))},
+			map[string]string{
+				ownAddress:      published(imap("a.example.test", 143, "STARTTLS", localPart), secure),
+				mozillasAddress: published(imap("b.example.test", 993, "SSL", "")),
+			},
 			"imap.example.test 993 false robin@example.test", ownAddress,
 		},
 		"placeholders": {
-			map[string]string{wellKnown: published(imap(" Mail."+domainPart+" ", 1143, "STARTTLS", localPart+"."+domainPart))},
+			map[string]string{
+				wellKnown: published(imap(" Mail."+domainPart+" ", 1143, "STARTTLS",
+					localPart+"."+domainPart)),
+			},
 			"mail.example.test 1143 true robin.example.test", wellKnown,
 		},
 		"Mozilla after a web page": {
@@ -90,16 +98,35 @@ func TestAutoconfiguration(t *testing.T) {
 			map[string]string{ownAddress: published(imap("imap.mail.me.com", 993, "SSL", localPart))},
 			"imap.mail.me.com 993 false YOUR_ICLOUD_NAME", "app-specific",
 		},
-		"redirect":          {map[string]string{ownAddress: "https://host.test/a", "host.test/a": published(secure)}, "imap.example.test 993 false robin@example.test", ownAddress},
-		"redirect to HTTP":  {map[string]string{ownAddress: "http://host.test/a", "host.test/a": published(secure)}, unrecognised, "not recognised"},
-		"no TLS":            {map[string]string{ownAddress: published(imap("imap.example.test", 143, "plain", wholeAddress))}, unrecognised, "not recognised"},
-		"only POP":          {map[string]string{ownAddress: strings.Replace(published(secure), `"imap"`, `"pop3"`, 1)}, unrecognised, "not recognised"},
-		"a host that is no": {map[string]string{ownAddress: published(imap("a.test; reboot", 993, "SSL", wholeAddress))}, unrecognised, "not recognised"},
-		"an odd user name":  {map[string]string{ownAddress: published(imap("a.test", 993, "SSL", "$(id)"))}, "a.test 993 false robin@example.test", "check that"},
+		"redirect": {
+			map[string]string{ownAddress: "https://host.test/a", "host.test/a": published(secure)},
+			"imap.example.test 993 false robin@example.test", ownAddress,
+		},
+		"redirect to HTTP": {
+			map[string]string{ownAddress: "http://host.test/a", "host.test/a": published(secure)}, unrecognised,
+			"not recognised",
+		},
+		"no TLS": {
+			map[string]string{ownAddress: published(imap("imap.example.test", 143, "plain", wholeAddress))}, unrecognised,
+			"not recognised",
+		},
+		"only POP": {
+			map[string]string{ownAddress: strings.Replace(published(secure), `"imap"`, `"pop3"`, 1)}, unrecognised,
+			"not recognised",
+		},
+		"a host that is no": {
+			map[string]string{ownAddress: published(imap("a.test; reboot", 993, "SSL", wholeAddress))}, unrecognised,
+			"not recognised",
+		},
+		"an odd user name": {
+			map[string]string{ownAddress: published(imap("a.test", 993, "SSL", "$(id)"))},
+			"a.test 993 false robin@example.test", "check that",
+		},
 	} {
 		options := Options{Address: "robin@example.test", Web: newWeb(t, c.pages)}
 		account := loaded(t, options)
-		assert.Equal(t, c.want, fmt.Sprint(account.Host, " ", account.Port, account.StartTLS, " ", account.Credential.Username), name)
+		assert.Equal(t, c.want, fmt.Sprint(account.Host, " ", account.Port, account.StartTLS, " ",
+			account.Credential.Username), name)
 		assert.Contains(t, printed(t, options)[0], c.heading, name)
 	}
 }
@@ -120,7 +147,8 @@ func TestAutoconfigurationNeedsAVerifiedCertificate(t *testing.T) {
 
 func TestAnMXRecordThatDisagreesIsNamed(t *testing.T) {
 	w := newWeb(t, map[string]string{ownAddress: published(imap("imap.example.test", 993, "SSL", wholeAddress))})
-	assert.Contains(t, printed(t, Options{Address: "robin@example.test", Web: w, LookupMX: mx("smtp.google.com.")})[0], "imap.gmail.com")
+	assert.Contains(t, printed(t, Options{Address: "robin@example.test", Web: w, LookupMX: mx("smtp.google.com.")})[0],
+		"imap.gmail.com")
 }
 
 func TestICloudsCustomDomainAndATT(t *testing.T) {

@@ -97,7 +97,8 @@ func parseAddress(text string) (address, domain string, err error) {
 
 // printable reports whether text shows in a terminal as it is.
 func printable(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
+	isControl := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, isControl)
 }
 
 func identify(ctx context.Context, options Options, domain string) (p provider, heading string) {
@@ -108,12 +109,14 @@ func identify(ctx context.Context, options Options, domain string) (p provider, 
 	if p, source, ok := byAutoconfig(ctx, options.Web, domain); ok {
 		heading = fmt.Sprintf("Provider: %s, going by %s.", p.name, source)
 		if hasExchange && exchange.host != p.host { // a web host may publish settings for mail that lies elsewhere
-			heading += fmt.Sprintf(" The MX record of %s points to %s, though, whose host is %s.", domain, exchange.name, exchange.host)
+			heading += fmt.Sprintf(" The MX record of %s points to %s, though, whose host is %s.", domain, exchange.name,
+				exchange.host)
 		}
 		return p, heading
 	}
 	if hasExchange {
-		return exchange, fmt.Sprintf("Provider: %s, going by the MX record of %s. DNS can be forged, so go on only if that is your provider.", exchange.name, domain)
+		return exchange, fmt.Sprintf("Provider: %s, going by the MX record of %s. DNS can be forged, "+
+			"so go on only if that is your provider.", exchange.name, domain)
 	}
 	return unknown, "The provider of " + domain + " was not recognised."
 }
@@ -123,14 +126,18 @@ func (p provider) userName(address, domain string) string {
 		return p.guestUser
 	}
 	local := address[:strings.LastIndex(address, "@")]
-	return strings.NewReplacer(wholeAddress, address, localPart, local, domainPart, domain).Replace(cmp.Or(p.user, wholeAddress))
+	placeholders := strings.NewReplacer(wholeAddress, address, localPart, local, domainPart, domain)
+	return placeholders.Replace(cmp.Or(p.user, wholeAddress))
 }
 
 // variables returns the server's environment. Files that the user must save go into folder.
 func (p provider) variables(address, domain, folder string) map[string]string {
 	address = p.userName(address, domain)
 	if p.oauth2 {
-		return map[string]string{"IMAP_USER": address, "OAUTH_CLIENT_ID": yourClientID, "MCP_MAIL_CONFIG": filepath.Join(folder, "config.yaml")}
+		return map[string]string{
+			"IMAP_USER": address, "OAUTH_CLIENT_ID": yourClientID,
+			"MCP_MAIL_CONFIG": filepath.Join(folder, "config.yaml"),
+		}
 	}
 	env := map[string]string{"IMAP_HOST": p.host, "IMAP_USER": address, "IMAP_PASSWORD": yourPassword}
 	if p.startTLS {
@@ -147,7 +154,8 @@ func (p provider) variables(address, domain, folder string) map[string]string {
 
 // steps returns paragraphs: each instruction, and then what to paste.
 func steps(p provider, s server, client string, sh shell) []string {
-	first := []string{"Below, put that password in place of " + yourPassword + ". To keep it out of files and the shell's history, " +
+	first := []string{"Below, put that password in place of " + yourPassword +
+		". To keep it out of files and the shell's history, " +
 		"use IMAP_PASSWORD_COMMAND instead (docs/sign-in.md)."}
 	switch {
 	case p.oauth2:
@@ -165,7 +173,8 @@ func steps(p provider, s server, client string, sh shell) []string {
 		"or mid:{message_id} for Thunderbird. Gmail needs none."
 	paragraphs := append(first, "Check the mailbox:", sh.run(s, "doctor"), linkHint, instruction+":", text)
 	if s.expands(client) {
-		paragraphs = append(paragraphs, "This client may take the $ above for the start of a variable. Put such a value in a file for --env-file, or rename the folder.")
+		paragraphs = append(paragraphs, "This client may take the $ above for the start of a variable. "+
+			"Put such a value in a file for --env-file, or rename the folder.")
 	}
 	return paragraphs
 }

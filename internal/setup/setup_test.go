@@ -55,7 +55,8 @@ func started(t *testing.T, client string, paragraphs []string) server {
 		s.Command = words[1]
 	case "codex":
 		// Only the escapes that TOML and Go share are let through.
-		for _, pair := range regexp.MustCompile(`(?m)^(\w+) = ("(?:[^"\\]|\\["\\]|\\u[0-9a-f]{4})*")$`).FindAllStringSubmatch(text, -1) {
+		for _, pair := range regexp.MustCompile(`(?m)^(\w+) = `+
+			`("(?:[^"\\]|\\["\\]|\\u[0-9a-f]{4})*")$`).FindAllStringSubmatch(text, -1) {
 			value, err := strconv.Unquote(pair[2])
 			require.NoError(t, err)
 			s.Env[pair[1]] = value
@@ -66,7 +67,8 @@ func started(t *testing.T, client string, paragraphs []string) server {
 		var file map[string]json.RawMessage
 		require.NoError(t, json.Unmarshal([]byte(regexp.MustCompile(`(?ms)^\{.*^\}`).FindString(text)), &file))
 		var servers map[string]server
-		require.NoError(t, json.Unmarshal(file[map[bool]string{false: "mcpServers", true: "servers"}[client == "vscode"]], &servers))
+		require.NoError(t, json.Unmarshal(file[map[bool]string{false: "mcpServers", true: "servers"}[client == "vscode"]],
+			&servers))
 		s = servers["mail"]
 	}
 	return s
@@ -86,7 +88,10 @@ func loaded(t *testing.T, options Options) config.Account {
 	s := started(t, options.Client, paragraphs)
 	_, certificate, err := fake.NewCertificate("")
 	require.NoError(t, err)
-	for path, content := range map[string][]byte{s.Env["MCP_MAIL_CONFIG"]: []byte(paragraphs[2]), s.Env["IMAP_CA_FILE"]: certificate} {
+	for path, content := range map[string][]byte{
+		s.Env["MCP_MAIL_CONFIG"]: []byte(paragraphs[2]),
+		s.Env["IMAP_CA_FILE"]:    certificate,
+	} {
 		if path != "" {
 			require.Contains(t, strings.Join(paragraphs, "\n"), " as "+path)
 			require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
@@ -113,7 +118,8 @@ func TestEveryRowOfTheTableLoads(t *testing.T) {
 			assert.Equal(t, p.host, loaded(t, Options{Address: "robin@" + domain, LookupMX: mx("mx.ovh.net.")}).Host, domain)
 		}
 		for exchange := range strings.FieldsSeq(p.exchanges) {
-			assert.Equal(t, p.host, loaded(t, Options{Address: "robin@example.test", LookupMX: mx(exchange + ".")}).Host, exchange)
+			assert.Equal(t, p.host, loaded(t, Options{Address: "robin@example.test", LookupMX: mx(exchange + ".")}).Host,
+				exchange)
 		}
 		assert.Equal(t, p.advice, Advice(p.host))
 	}
@@ -122,7 +128,8 @@ func TestEveryRowOfTheTableLoads(t *testing.T) {
 func TestEveryClientGetsEachWayToSignIn(t *testing.T) {
 	for _, client := range Clients {
 		gmail := loaded(t, Options{Address: " Robin <Robin@GMAIL.com> ", Client: client})
-		assert.Equal(t, []any{"imap.gmail.com", 993, false, "Robin@GMAIL.com"}, []any{gmail.Host, gmail.Port, gmail.StartTLS, gmail.Credential.Username})
+		assert.Equal(t, []any{"imap.gmail.com", 993, false, "Robin@GMAIL.com"},
+			[]any{gmail.Host, gmail.Port, gmail.StartTLS, gmail.Credential.Username})
 
 		assert.Equal(t, "robin", loaded(t, Options{Address: "robin@icloud.com", Client: client}).Credential.Username)
 
@@ -185,7 +192,8 @@ func TestVSCodeAsksForThePassword(t *testing.T) {
 	paragraphs := printed(t, Options{Address: "robin@gmail.com", Client: "vscode"})
 	assert.JSONEq(t, `{
 		"servers": {"mail": {"type": "stdio", "command": "/opt/mcp-mail",
-			"env": {"IMAP_HOST": "imap.gmail.com", "IMAP_USER": "robin@gmail.com", "IMAP_PASSWORD": "${input:mail-password}"}}},
+			"env": {"IMAP_HOST": "imap.gmail.com", "IMAP_USER": "robin@gmail.com", "IMAP_PASSWORD": `+
+		`"${input:mail-password}"}}},
 		"inputs": [{"type": "promptString", "id": "mail-password", "description": "Mail password", "password": true}]
 	}`, paragraphs[len(paragraphs)-1])
 }
@@ -197,9 +205,13 @@ func TestPowerShellCommands(t *testing.T) {
 
 func TestBadInputPrintsNothing(t *testing.T) {
 	for hint, cases := range map[string][]Options{
-		"not a mail address": {{}, {Address: "gmail.com"}, {Address: "robin@"}, {Address: "a\x1b[2J@gmail.com"}, {Address: "a\u202e@gmail.com"}, {Address: "a@$(id).test"}},
-		"claude-desktop, ":   {{Address: "robin@gmail.com", Client: "emacs"}},
-		"plain name":         {{Address: "robin@gmail.com", Binary: "/a\nb"}, {Address: "robin@gmail.com", Binary: "/a\xff"}},
+		"not a mail address": {
+			{}, {Address: "gmail.com"}, {Address: "robin@"}, {Address: "a\x1b[2J@gmail.com"}, {Address: "a\u202e@gmail.com"},
+			{Address: "a@$(id).test"},
+		},
+		"claude-desktop, ": {{Address: "robin@gmail.com", Client: "emacs"}},
+
+		"plain name": {{Address: "robin@gmail.com", Binary: "/a\nb"}, {Address: "robin@gmail.com", Binary: "/a\xff"}},
 	} {
 		for _, options := range cases {
 			var out strings.Builder

@@ -108,7 +108,8 @@ var searchingTasks = []task{
 	{
 		name: "By an address or a name, nested", tool: "search_messages",
 		arguments: `{"query": "(from:` + fake.RareSender + ` OR from:roofer) -is:draft smaller:1M"}`,
-		want:      fake.RareSender, floor: finding("OR FROM "+fake.RareSender+" FROM roofer UNDRAFT SMALLER 1048576", summary),
+
+		want: fake.RareSender, floor: finding("OR FROM "+fake.RareSender+" FROM roofer UNDRAFT SMALLER 1048576", summary),
 	},
 	{name: "Newest", tool: "search_messages", arguments: `{}`, want: newest, floor: newestFloor},
 	{name: "Newest, brief", tool: "search_messages", arguments: `{"brief": true}`, want: anyNote, floor: newestFloor},
@@ -134,7 +135,9 @@ var searchingTasks = []task{
 		want:      "This is note", floor: &floor{keys: []string{"SINCE 31-Mar-2026"}, ofAll: withText},
 	},
 	{
-		name: "With attachments, in INBOX", tool: "search_messages", arguments: `{"folder": "INBOX", "has_attachment": true}`,
+		name: "With attachments, in INBOX", tool: "search_messages",
+		arguments: `{"folder": "INBOX", "has_attachment": true}`,
+
 		want: anyNote, floor: &floor{folder: "INBOX", ofAll: "BODYSTRUCTURE", direct: fetchIn("INBOX", "1:20", summary)},
 	},
 	{

@@ -18,7 +18,8 @@ import (
 type call struct{ tool, arguments, show string }
 
 const (
-	firstHit = `{{- with index .messages 0}}"folder": {{printf "%q" .folder}}, "uid": {{.uid}}, "uidvalidity": {{.uidvalidity}}{{end}}`
+	firstHit = `{{- with index .messages 0}}"folder": {{printf "%q" .folder}}, "uid": {{.uid}}, "uidvalidity": ` +
+		`{{.uidvalidity}}{{end}}`
 	previews = "{{range .messages}}{{slice .received_at 0 10}}  {{.subject}}\n            {{line .preview 90}}\n{{end}}"
 )
 
@@ -27,27 +28,42 @@ var questions = []struct {
 	calls []call
 }{
 	{"Who is waiting for my reply?", []call{
-		{"list_conversations", `{"awaiting": "me", "limit": 3}`, "{{range .conversations}}{{index .people 0}}: {{.subject}}\n            {{line .latest.preview 90}}\n{{end}}"},
+		{
+			"list_conversations", `{"awaiting": "me", "limit": 3}`,
+			"{{range .conversations}}{{index .people 0}}: {{.subject}}\n            {{line .latest.preview 90}}\n{{end}}",
+		},
 	}},
 	{"Where is my unread mail?", []call{
-		{"list_folders", `{"counts": true}`, `{{range .}}{{if ne .unread.String "0"}}{{.name}}: {{.unread}} of {{.messages}}` + "\n{{end}}{{end}}"},
+		{
+			"list_folders", `{"counts": true}`,
+			`{{range .}}{{if ne .unread.String "0"}}{{.name}}: {{.unread}} of {{.messages}}` + "\n{{end}}{{end}}",
+		},
 	}},
 	{"What came in last, apart from newsletters?", []call{
 		{"search_messages", `{"query": "in:inbox -is:bulk", "preview": true, "limit": 4}`, previews},
 	}},
-	{"Who was going to look after the cat, or was it the dog?", []call{
-		{"search_messages", `{"query": "(cat OR dog OR pet) (feed OR sitter) away key", "sort_by": "relevance", "limit": 2}`, previews},
-	}},
+	{
+		"Who was going to look after the cat, or was it the dog?", []call{
+			{"search_messages", `{"query": "(cat OR dog OR pet) (feed OR sitter) away key", "sort_by": "relevance", ` +
+				`"limit": 2}`, previews},
+		},
+	},
 	{"What did we agree with the roofer?", []call{
 		{"search_messages", `{"query": "from:(roofing OR roofer)", "limit": 1}`, ""},
-		{"get_thread", `{ ` + firstHit + `, "bodies": true, "limit": 3}`, "{{range .messages}}{{slice .sent_at 0 10}}  {{.from}}\n            {{line .markdown 300}}\n{{end}}"},
+		{
+			"get_thread", `{ ` + firstHit + `, "bodies": true, "limit": 3}`,
+			"{{range .messages}}{{slice .sent_at 0 10}}  {{.from}}\n            {{line .markdown 300}}\n{{end}}",
+		},
 	}},
 	{"How much is the heating invoice, and when is it due?", []call{
 		{"search_messages", `{"query": "filename:pdf content:heating"}`, ""},
 		{"read_attachment", `{ ` + firstHit + `, "index": 0}`, "{{.markdown}}"},
 	}},
 	{"Who sends me the most mail?", []call{
-		{"count_messages", `{"folder": "inbox", "group_by": "sender", "limit": 3}`, "{{range .groups}}{{.count}}  {{.key}}\n{{end}}"},
+		{
+			"count_messages", `{"folder": "inbox", "group_by": "sender", "limit": 3}`,
+			"{{range .groups}}{{.count}}  {{.key}}\n{{end}}",
+		},
 	}},
 }
 
@@ -89,7 +105,8 @@ func (c call) make(ctx context.Context, server *client.Client, previous any) (an
 		return nil, err
 	}
 	fmt.Printf("  > %s %s\n", c.tool, arguments)
-	reply, err := server.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: c.tool, Arguments: json.RawMessage(arguments)}})
+	reply, err := server.CallTool(ctx,
+		mcp.CallToolRequest{Params: mcp.CallToolParams{Name: c.tool, Arguments: json.RawMessage(arguments)}})
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +125,8 @@ func (c call) make(ctx context.Context, server *client.Client, previous any) (an
 
 func fill(pattern string, data any) (string, error) {
 	var text strings.Builder
-	err := template.Must(template.New("").Option("missingkey=error").Funcs(template.FuncMap{"line": line}).Parse(pattern)).Execute(&text, data)
+	parsed := template.Must(template.New("").Funcs(template.FuncMap{"line": line}).Parse(pattern))
+	err := parsed.Option("missingkey=error").Execute(&text, data)
 	return text.String(), err
 }
 

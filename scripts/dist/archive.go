@@ -25,7 +25,10 @@ func tarGzip(prefix string, files []file) ([]byte, error) {
 	compressor := gzip.NewWriter(&packed)
 	archive := tar.NewWriter(compressor)
 	for _, f := range files {
-		header := &tar.Header{Name: prefix + f.name, Mode: int64(f.mode.Perm()), Size: int64(len(f.data)), ModTime: modified}
+		header := &tar.Header{
+			Name: prefix + f.name, Mode: int64(f.mode.Perm()), Size: int64(len(f.data)),
+			ModTime: modified,
+		}
 		if f.mode.IsDir() {
 			header.Typeflag = tar.TypeDir
 		}

@@ -79,7 +79,10 @@ func (b build) compile(ctx context.Context) ([]file, error) {
 
 // goTool overrides the settings by which one developer's build would differ from another's.
 func (b build) goTool(ctx context.Context, args ...string) (string, error) {
-	env := []string{"GOOS=" + b.goos, "GOARCH=" + b.goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-mod=readonly", "GOWORK=off", "GOEXPERIMENT="}
+	env := []string{
+		"GOOS=" + b.goos, "GOARCH=" + b.goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
+		"GOFLAGS=-mod=readonly", "GOWORK=off", "GOEXPERIMENT=",
+	}
 	return output(ctx, b.root, env, "go", args...)
 }
 

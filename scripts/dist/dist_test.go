@@ -30,8 +30,11 @@ func project(t *testing.T) string {
 	t.Helper()
 	files := fstest.MapFS{}
 	for name, text := range map[string]string{
-		"go.mod":                      "module mcp-mail\ngo 1.26\nrequire " + pdfiumModule + " v1.0.0\nreplace " + pdfiumModule + " => ./pdf\n",
-		"cmd/mcp-mail/main.go":        `package main; import ("mcp-mail/internal/version"; _ "` + pdfiumModule + `/used"); func main() { println(version.String()) }`,
+
+		"go.mod": "module mcp-mail\ngo 1.26\nrequire " + pdfiumModule + " v1.0.0\nreplace " + pdfiumModule + " => ./pdf\n",
+
+		"cmd/mcp-mail/main.go": `package main; import ("mcp-mail/internal/version"; _ "` + pdfiumModule +
+			`/used"); func main() { println(version.String()) }`,
 		"cmd/fake-imap/main.go":       "package main; func main() {}",
 		"internal/version/version.go": "package version; var stamped string; func String() string { return stamped }",
 		"pdf/go.mod":                  "module " + pdfiumModule,
@@ -55,7 +58,8 @@ func project(t *testing.T) string {
 
 func dist(t *testing.T, root, version, targets string) (map[string][]byte, error) {
 	t.Helper()
-	failure := run(t.Context(), root, func(name string) string { return map[string]string{"VERSION": version, "TARGETS": targets}[name] }, io.Discard)
+	failure := run(t.Context(), root,
+		func(name string) string { return map[string]string{"VERSION": version, "TARGETS": targets}[name] }, io.Discard)
 	files, err := readFiles(filepath.Join(root, "dist"), 0, "*")
 	require.NoError(t, err)
 	products := map[string][]byte{}
@@ -106,12 +110,16 @@ func TestTwoCheckoutsGiveTheSameCompleteRelease(t *testing.T) {
 	assert.Equal(t, sums, string(again["checksums.txt"]))
 
 	files := untar(t, products[name+".tar.gz"])
-	for _, member := range []string{"mcp-mail", "fake-imap", "README.md", "docs/sign-in.md", ".env.example", "THIRD_PARTY_NOTICES.txt"} {
+	for _, member := range []string{
+		"mcp-mail", "fake-imap", "README.md", "docs/sign-in.md", ".env.example",
+		"THIRD_PARTY_NOTICES.txt",
+	} {
 		assert.NotEmpty(t, files[name+"/"+member].data, member)
 	}
 	assert.Len(t, files, 6)
 	notices := string(files[name+"/THIRD_PARTY_NOTICES.txt"].data)
-	assert.Regexp(t, `(?s)The Go Authors.*go-pdfium v1.0.0.*terms of the module.*terms of a linked package.*The PDFium Authors`, notices)
+	assert.Regexp(t, `(?s)The Go Authors.*go-pdfium v1.0.0.*terms of the module.*terms of a linked package.*The PDFium `+
+		`Authors`, notices)
 	assert.NotContains(t, notices, "terms of another package")
 
 	server, folder := files[name+"/mcp-mail"], t.TempDir()
@@ -126,7 +134,8 @@ func TestTwoCheckoutsGiveTheSameCompleteRelease(t *testing.T) {
 	for _, member := range bundle.File {
 		modes[member.Name] = member.Mode()
 	}
-	assert.Equal(t, map[string]fs.FileMode{"mcp-mail": 0o755, "manifest.json": 0o644, "THIRD_PARTY_NOTICES.txt": 0o644}, modes)
+	assert.Equal(t, map[string]fs.FileMode{"mcp-mail": 0o755, "manifest.json": 0o644, "THIRD_PARTY_NOTICES.txt": 0o644},
+		modes)
 }
 
 func TestTheImage(t *testing.T) {
@@ -168,7 +177,8 @@ func TestAFailureLeavesDistAsItWas(t *testing.T) {
 	} {
 		products, err := dist(t, root, given[0], given[1])
 		require.ErrorContains(t, err, hint)
-		assert.Equal(t, map[string][]byte{"mcp-mail_0.0.1.zip": []byte("earlier"), "notes.txt": []byte("someone's")}, products)
+		assert.Equal(t, map[string][]byte{"mcp-mail_0.0.1.zip": []byte("earlier"), "notes.txt": []byte("someone's")},
+			products)
 	}
 }
 

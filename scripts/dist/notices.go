@@ -18,7 +18,8 @@ const pdfiumModule = "github.com/klippa-app/go-pdfium"
 //go:embed pdfium-notices.txt
 var pdfiumNotices string
 
-var licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice|patents)([-_][\w.-]*|\.md|\.txt|\.mit|\.bsd)?$`)
+var licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice|patents)([-_][\w.-]*|\.md|\.txt|\.mit|` +
+	`\.bsd)?$`)
 
 // notices gathers the licences of all that the commands link. A module without one stops the build.
 func (b build) notices(ctx context.Context) (file, error) {
@@ -26,7 +27,8 @@ func (b build) notices(ctx context.Context) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
-	linked, err := b.goTool(ctx, "list", "-deps", "-f", "{{if and .Module (not .Module.Main)}}{{.Module.Path}} {{.Module.Version}}\t{{.Module.Dir}}\t{{.Dir}}{{end}}", "./cmd/...")
+	linked, err := b.goTool(ctx, "list", "-deps", "-f", "{{if and .Module (not .Module.Main)}}{{.Module.Path}} "+
+		"{{.Module.Version}}\t{{.Module.Dir}}\t{{.Dir}}{{end}}", "./cmd/...")
 	if err != nil {
 		return file{}, err
 	}
