@@ -88,7 +88,7 @@ func realConverter(t testing.TB) *Converter {
 func attachment(t testing.TB, name string) format.File {
 	t.Helper()
 	var mails []string
-	for _, fixture := range []string{"documents", "more-documents", "paperwork"} {
+	for _, fixture := range []string{"documents", "old-and-nested-files", "paperwork"} {
 		found, err := filepath.Glob("../../fixtures/" + fixture + "/INBOX/*.eml")
 		require.NoError(t, err)
 		mails = append(mails, found...)

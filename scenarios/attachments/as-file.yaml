@@ -1,5 +1,5 @@
 about: An inner file comes as bytes, or as an embedded resource whose name holds no folder of the sender's.
-fixture: more-documents
+fixture: old-and-nested-files
 profiles: [dovecot]
 steps:
   - call: get_attachment

@@ -1,5 +1,5 @@
 about: A text file in a legacy encoding comes with a note, and `charset` reads it rightly.
-fixture: more-documents
+fixture: old-and-nested-files
 profiles: [dovecot]
 steps:
   - call: read_attachment

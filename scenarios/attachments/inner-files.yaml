@@ -1,5 +1,5 @@
 about: The indexes in `inner` lead from a ZIP through a forwarded mail and its PDF to the file in that.
-fixture: more-documents
+fixture: old-and-nested-files
 profiles: [dovecot]
 steps:
   - call: read_attachment

@@ -1,5 +1,5 @@
 about: Files nested too deep, or that inflate past the one budget, are refused.
-fixture: more-documents
+fixture: old-and-nested-files
 profiles: [dovecot]
 steps:
   - call: read_attachment

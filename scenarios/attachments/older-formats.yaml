@@ -1,5 +1,5 @@
 about: Word 97, RTF and Excel 97 files read without their hidden and deleted text. TIFF and BMP come as images.
-fixture: more-documents
+fixture: old-and-nested-files
 profiles: [dovecot]
 steps:
   - call: read_attachment

@@ -1,5 +1,5 @@
 about: A .msg reads as a mail with its files, and a mail that is only winmail.dat has that text as its body.
-fixture: more-documents
+fixture: old-and-nested-files
 profiles: [dovecot]
 steps:
   - call: read_attachment

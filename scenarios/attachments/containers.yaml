@@ -1,5 +1,5 @@
 about: The files in a winmail.dat, a forwarded mail and a .gz can be read and found.
-fixture: reported-reading
+fixture: odd-bodies
 steps:
   - call: read_attachment
     with: {folder: INBOX, uid: 13, uidvalidity: 1, index: 0}

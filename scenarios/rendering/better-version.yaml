@@ -1,5 +1,5 @@
 about: The HTML is read when the plain part is an excerpt, lacks a link, or is markup. Previews choose alike.
-fixture: reported-reading
+fixture: odd-bodies
 steps:
   - call: get_message
     with: {folder: INBOX, uid: 11, uidvalidity: 1}

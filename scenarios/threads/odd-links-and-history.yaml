@@ -1,5 +1,5 @@
 about: Thread-Index and encoded References link mail, copies count once, and only history that a member holds goes.
-fixture: reported-threads
+fixture: odd-threads
 steps:
   - call: get_thread
     with: {folder: INBOX, uid: 10, uidvalidity: 1}

@@ -1,6 +1,6 @@
 about: Conversations of several accounts come in one list, and each names its account.
 profiles: [bare, dovecot]
-accounts: [{name: home, fixture: conversations}, {name: work, fixture: reported-threads}]
+accounts: [{name: home, fixture: conversations}, {name: work, fixture: odd-threads}]
 steps:
   - call: list_conversations
     with: {subject: Keys}

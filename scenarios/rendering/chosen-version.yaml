@@ -1,5 +1,5 @@
 about: The argument `body` picks a version, and a note says if the mail lacks it.
-fixture: reported-reading
+fixture: odd-bodies
 profiles: [dovecot]
 steps:
   - call: get_message

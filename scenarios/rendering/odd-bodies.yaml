@@ -1,5 +1,5 @@
 about: A lone text with a name is the body, a Wingdings letter is its picture, and odd dates are understood.
-fixture: reported-reading
+fixture: odd-bodies
 profiles: [dovecot]
 steps:
   - call: get_message

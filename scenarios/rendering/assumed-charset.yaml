@@ -1,5 +1,5 @@
 about: A note says which character set was assumed, and `charset` reads the mail in another.
-fixture: reported-reading
+fixture: odd-bodies
 profiles: [dovecot]
 steps:
   - call: get_message
