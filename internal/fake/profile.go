@@ -11,7 +11,7 @@ import (
 // Quirk is one way in which a real server departs from the polite one.
 type Quirk string
 
-// The quirks. docs/providers.md says what each means for a user.
+// The quirks. docs/quirks.md says what each means for a user.
 const (
 	QuietLogin        Quirk = "quiet-login"          // no capabilities in the greeting or the login reply
 	RunsTogether      Quirk = "runs-together"        // pipelined commands: all rows, then news, then the tagged replies

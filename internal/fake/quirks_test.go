@@ -137,10 +137,10 @@ func TestAMisspeltQuirkIsAnError(t *testing.T) {
 func TestEveryQuirkIsKnownAndDocumented(t *testing.T) {
 	source, err := os.ReadFile("profile.go")
 	require.NoError(t, err)
-	page, err := os.ReadFile("../../docs/providers.md")
+	page, err := os.ReadFile("../../docs/quirks.md")
 	require.NoError(t, err)
 	for _, match := range regexp.MustCompile(`Quirk = "(.*?)"`).FindAllStringSubmatch(string(source), -1) {
 		assert.Contains(t, knownQuirks, Quirk(match[1]))
-		assert.True(t, strings.Contains(string(page), "`"+match[1]+"`"), "docs/providers.md lacks %s", match[1])
+		assert.True(t, strings.Contains(string(page), "`"+match[1]+"`"), "docs/quirks.md lacks %s", match[1])
 	}
 }

@@ -97,7 +97,7 @@ func (c *naiveConversation) row(matches []letter) (row conversationRow) {
 	return row
 }
 
-// fits allows a large mailbox what docs/results.md does: to miss an old reply that does not name the first message.
+// fits lets a large mailbox miss an old reply that does not name the first message, as docs/conversations.md does.
 func (c *naiveConversation) fits(got conversationRow, isLarge bool) bool {
 	most := c.row(c.matches)
 	least := most

@@ -19,8 +19,8 @@ const referenceHead = `# Tools
 
 <!-- Generated from the tools' schemas by "make docs". -->
 
-The descriptions are the ones that the model reads. [Results](results.md) gives the rules for all tools, and what the
-fields mean.
+The descriptions are the ones that the model reads. [Results](results.md), [Reading mail](reading.md) and
+[Conversations](conversations.md) say what the fields mean.
 `
 
 // documented is a schema whose properties keep their order, for which JSON is read as YAML.
@@ -79,7 +79,7 @@ func describe(t *testing.T, tool tool) string {
 	})
 	if tool.RawOutputSchema == nil {
 		return text + "\nReturns text, and maybe an image, without structured content: " +
-			"see [Results](results.md#attachments).\n"
+			"see [Attachments](attachments.md#the-result).\n"
 	}
 	require.NoError(t, yaml.Load(tool.RawOutputSchema, &output))
 	output.each(t, func(name string, property documented) {
