@@ -196,6 +196,14 @@ func TestUnseenTextOfAPDFIsLeftOut(t *testing.T) {
 	assert.Equal(t, len(" white tiny outside undrawn"), document.HiddenChars)
 }
 
+func TestALogoIsNoScan(t *testing.T) {
+	document := readInChild(t, drawnPDF(t, "3 0 R",
+		[]byte("q 20 0 0 20 550 750 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x00 EI Q "+
+			"BT /F 12 Tf 50 700 Td (Plain) Tj ET BT /F 12 Tf 3 Tr 50 400 Td (undrawn) Tj ET")))
+	assert.Contains(t, document.Markdown, "Plain")
+	assert.NotContains(t, document.Markdown, "undrawn")
+}
+
 func TestAScansTextLayerStays(t *testing.T) {
 	document := readInChild(t, drawnPDF(t, "3 0 R",
 		[]byte("q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \xff EI Q "+

@@ -40,6 +40,11 @@ type ConversationPage struct {
 }
 
 func (p ConversationPage) unlikelyNote() string {
+	if p.likely == len(p.Conversations) && p.HasNext {
+		const mayGoOn = "All here are likely to await a reply, and more such may follow. " +
+			"Last come %d in which no question was seen."
+		return fmt.Sprintf(mayGoOn, p.unlikely)
+	}
 	return fmt.Sprintf("The first %d here are likely to await a reply. %d others follow, in which no question was seen.",
 		p.likely, p.unlikely)
 }

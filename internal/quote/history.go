@@ -9,7 +9,7 @@ import (
 )
 
 // In a thread, history need not be guessed at: it is what earlier members hold. Programs wrap and mark up what they
-// quote, so texts are compared as runs of words.
+// quote, so texts are compared as runs of words. A line is "held" if an earlier member has the same words.
 
 // runLength is how many words in a row must be held to tell a quote from chance.
 const runLength = 4
@@ -23,7 +23,7 @@ type History struct {
 	lines        map[uint64][]int // those that are shorter than a run
 	starts, ends map[uint64][]int // the runs that begin a line, and that end one
 
-	answered []bool // by the member being read
+	answered []bool // for each earlier member, whether the one being read descends from it
 }
 
 // NewHistory returns the history before a thread's first member.
@@ -101,6 +101,7 @@ type lineKind int
 const (
 	ownLine     lineKind = iota
 	introLine            // an attribution, or a header block
+	blockEnd             // the last line of a header block that has no quote marks
 	historyLine          // it has quote marks, or stands under a header block
 )
 
@@ -115,7 +116,10 @@ func kindsOf(lines []line) []lineKind {
 	for i := 0; i < len(lines); i++ {
 		if block := headerBlockAt(lines[i:]); block.length > 0 {
 			introduce(i, i+block.length)
-			isUnmarked, i = isUnmarked || !lines[i].quoted, i+block.length-1
+			i += block.length - 1
+			if !lines[i].quoted {
+				isUnmarked, kinds[i] = true, blockEnd
+			}
 			continue
 		}
 		if lines[i].quoted || isUnmarked {
@@ -156,18 +160,30 @@ func (h *History) markHeld(lines []line, words [][]string, kinds []lineKind) []b
 			}
 			held[i] = fitsAbove || fitsBelow
 		}
-		start, followsIntro = end, kinds[i] == introLine
+		start, followsIntro = end, kinds[i] == introLine || kinds[i] == blockEnd
 	}
-	// What introduces a line, or is blank above it, goes if that line does.
-	goes := true
-	for i := range slices.Backward(lines) {
-		if kinds[i] == introLine || kinds[i] == historyLine && len(words[i]) == 0 {
+	markIntroductions(held, words, kinds)
+	return held
+}
+
+// markIntroductions lets what introduces a line, or is blank above it, go if that line does.
+func markIntroductions(held []bool, words [][]string, kinds []lineKind) {
+	goes, isAboveHistory := true, false
+	for i, kind := range slices.Backward(kinds) {
+		hasWords := len(words[i]) > 0
+		switch {
+		case kind == blockEnd: // a block that introduces nothing may be the details of a booking
+			goes = goes && isAboveHistory
 			held[i] = goes
-		} else if len(words[i]) > 0 {
+		case kind == introLine, kind == historyLine && !hasWords:
+			held[i] = goes
+		case hasWords:
 			goes = held[i]
 		}
+		if hasWords {
+			isAboveHistory = kind == historyLine
+		}
 	}
-	return held
 }
 
 // without puts a gap in place of each stretch of held lines, and drops the signature.

@@ -143,6 +143,8 @@ func attributionLength(lines []line) int {
 type headerBlock struct {
 	length int      // in lines; 0 if there is no block
 	values []string // after each label
+
+	hasRule bool // above it
 }
 
 // headerBlockAt reads the block that some lines start with, and any rule above it.
@@ -152,8 +154,10 @@ func headerBlockAt(lines []line) (block headerBlock) {
 	for i, l := range lines[:min(len(lines), maxLines)] {
 		match := labelledLine().FindStringSubmatch(l.bare)
 		isAfterBlank := i > 0 && lines[i-1].bare == ""
+		// Some programs put a blank line after each value. In a block that has had none, the first one ends it.
+		isPastTheEnd := isAfterBlank && len(block.values) >= 3 && i == len(block.values)+1
 		switch {
-		case l.quoted != lines[0].quoted, isAfterBlank && len(block.values) >= 3 && i == len(block.values)+1:
+		case l.quoted != lines[0].quoted, isPastTheEnd:
 			unlabelled = maxLines
 		case match != nil && !strings.HasPrefix(match[1], "//"):
 			block.values, block.length, unlabelled = append(block.values, match[1]), i+1, 0
@@ -171,6 +175,7 @@ func headerBlockAt(lines []line) (block headerBlock) {
 	if len(block.values) < 3 || !hasDate {
 		return headerBlock{}
 	}
+	block.hasRule = lines[0].is(ruleLine)
 	return block
 }
 
@@ -178,6 +183,11 @@ func headerBlockAt(lines []line) (block headerBlock) {
 func (b headerBlock) isAbout(subject string) bool {
 	lacksAddress := func(value string) bool { return !strings.Contains(value, "@") }
 	withAddress := slices.DeleteFunc(slices.Clone(b.values), lacksAddress)
+	// Mail programs start with the sender, or else give a rule or addresses. A meeting's details do neither.
+	startsWithoutSender := sameTopic(subject, b.values[0]) || line{bare: b.values[0]}.is(fullDate)
+	if startsWithoutSender && !b.hasRule && len(withAddress) < 2 {
+		return false
+	}
 	return len(withAddress) == len(b.values)-1 ||
 		slices.ContainsFunc(b.values, func(value string) bool { return sameTopic(subject, value) })
 }

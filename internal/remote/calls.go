@@ -18,7 +18,10 @@ import (
 const maxRequestBytes = 1 << 20
 
 // calls serves MCP to the requests that the door has let in.
-type calls struct{ transport http.Handler }
+type calls struct {
+	transport http.Handler
+	log       *slog.Logger
+}
 
 func newCalls(tools Tools, log *slog.Logger) calls {
 	return calls{server.NewStreamableHTTPServer(
@@ -27,17 +30,17 @@ func newCalls(tools Tools, log *slog.Logger) calls {
 		server.WithDisableStreaming(true),
 		server.WithDisableLocalhostProtection(true), // the door checks Host, also on other addresses
 		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)),
-	)}
+	), log}
 }
 
 func (c calls) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
 	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
-		http.Error(w, "A request may have at most 1 MiB.", http.StatusRequestEntityTooLarge)
+		c.refuse(w, http.StatusRequestEntityTooLarge, "A request may have at most 1 MiB.")
 		return
 	}
 	if err != nil {
-		http.Error(w, "The request did not arrive whole and in time.", http.StatusRequestTimeout)
+		c.refuse(w, http.StatusRequestTimeout, "The request did not arrive whole and in time.")
 		return
 	}
 	var head struct{ Method string }
@@ -49,6 +52,12 @@ func (c calls) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Header.Del(server.HeaderKeySessionID) // or two clients that make one up would share their ids
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	c.transport.ServeHTTP(w, r)
+}
+
+// refuse gives the reason to the client too, since it has signed in.
+func (c calls) refuse(w http.ResponseWriter, status int, reason string) {
+	c.log.Warn("refused", "status", status, "reason", reason)
+	http.Error(w, reason, status)
 }
 
 type subjectKey struct{}

@@ -27,7 +27,7 @@ func (d *document) hideUnseen(page requests.Page, found pageObjects) {
 		switch {
 		case text.isOutside(found.paper), d.isTiny(text):
 			unseen = append(unseen, text)
-		case d.isInkless(text, found.pictures != nil):
+		case d.isInkless(text, found.pictures):
 			inkless = append(inkless, text)
 		}
 	}
@@ -54,18 +54,29 @@ func (d *document) isTiny(text pageObject) bool {
 	return size < smallestLegible && !isOfOwnScale
 }
 
-// isInkless reports whether a text is white or transparent. Text that is not drawn is a scan's, if there is a picture.
-func (d *document) isInkless(text pageObject, hasPicture bool) bool {
+// isInkless reports whether a text is white or transparent. Text that is not drawn is a scan's, if it lies on one.
+func (d *document) isInkless(text pageObject, pictures []box) bool {
 	mode, err := d.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: text.handle})
 	if err == nil && mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE {
-		return !hasPicture
+		return !text.liesOn(pictures)
 	}
 	fill, err := d.FPDFPageObj_GetFillColor(&requests.FPDFPageObj_GetFillColor{PageObject: text.handle})
 	if err != nil {
 		return false
 	}
 	ink := fill.FillColor
-	return isWhite(ink) || ink.A <= 255-palest && !hasPicture
+	return isWhite(ink) || ink.A <= 255-palest && !text.liesOn(pictures)
+}
+
+// liesOn reports whether at least half of a box is covered by some others.
+func (b box) liesOn(others []box) bool {
+	covered := 0.0
+	for _, other := range others {
+		if covered += b.sharedArea(other); covered >= b.area()/2 {
+			return true
+		}
+	}
+	return false
 }
 
 func isWhite(ink structs.FPDF_COLOR) bool { return min(ink.R, ink.G, ink.B) >= palest }
