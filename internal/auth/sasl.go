@@ -2,11 +2,11 @@ package auth
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/emersion/go-sasl"
 
 	"mcp-mail/internal/failure"
+	"mcp-mail/internal/spelling"
 )
 
 // Exchange chooses how to present the secret to a server with the given
@@ -27,7 +27,7 @@ func (s Secret) Exchange(username string, offers func(capability string) bool) (
 	case offers("LOGINDISABLED"):
 		return nil, failure.New(failure.AuthFailed,
 			"the server takes no password (LOGINDISABLED), so none was sent. Configure oauth2 or a token_command.")
-	case offers("AUTH=PLAIN") && strings.ContainsFunc(username+s.Value, isBeyondASCII):
+	case offers("AUTH=PLAIN") && !spelling.IsASCII(username+s.Value):
 		return sasl.NewPlainClient("", username, s.Value), nil // only SASL defines UTF-8 here
 	}
 	return nil, nil
@@ -39,5 +39,3 @@ type bearer struct{ mechanism, response, acknowledgement string }
 
 func (b bearer) Start() (string, []byte, error) { return b.mechanism, []byte(b.response), nil }
 func (b bearer) Next([]byte) ([]byte, error)    { return []byte(b.acknowledgement), nil }
-
-func isBeyondASCII(r rune) bool { return r > unicode.MaxASCII }

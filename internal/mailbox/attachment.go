@@ -26,6 +26,10 @@ type File struct {
 	Around      *secret.Found // the mail's own secrets; nil if it is not fresh
 }
 
+func fileOf(index int, part *message.Part) File {
+	return File{Attachment: view.AttachmentOf(index, part), Charset: part.Charset(), Data: part.Bytes()}
+}
+
 // MayHoldSecret reports whether the file must be read before it is let out.
 func (f File) MayHoldSecret() bool { return f.Around != nil && (f.MayHoldMail || f.Around.Count() > 0) }
 
@@ -110,7 +114,7 @@ func downloadFile(
 		return File{}, account.ErrTooLarge
 	}
 	part := parts[0]
-	file := File{Attachment: view.AttachmentOf(id.index, part), Charset: part.Charset(), Data: part.Bytes()}
+	file := fileOf(id.index, part)
 	if !a.Guard().IsFresh(mail.Received) {
 		return file, nil
 	}

@@ -60,7 +60,7 @@ func (w *WholeMessage) findSecrets(source view.Source) {
 	}
 	for index, part := range source.Root.Attachments() {
 		if part.MayHoldMail() {
-			file := File{Attachment: view.AttachmentOf(index, part), Charset: part.Charset(), Data: part.Bytes()}
+			file := fileOf(index, part)
 			file.MayHoldMail, file.Around = true, &secret.Found{}
 			w.Containers = append(w.Containers, file)
 		}

@@ -83,8 +83,7 @@ const (
 )
 
 // PartReadAlong returns the attachment that is read along with a message's text, or nil: its first calendar part, or
-// the
-// winmail.dat in which Outlook has packed the text. The tree may be nil.
+// the winmail.dat in which Outlook has packed the text. The tree may be nil.
 func (p *Part) PartReadAlong() *Part {
 	if p == nil {
 		return nil

@@ -381,10 +381,11 @@ func (c *conversationSearch) openIDs(
 		hasAllReplies[m.ID] = c.hasRead(m.Received)
 	}
 	last := conversation[0] // without any word, no reply has come since it began
-	if words := conversation.Words(); len(words) > 0 {
+	words := conversation.Words()
+	if len(words) > 0 {
 		last = words[0]
 	}
-	knowsLastWord = c.hasRead(last.Received) && (len(conversation.Words()) > 0 || last.Ancestors == nil)
+	knowsLastWord = c.hasRead(last.Received) && (len(words) > 0 || last.Ancestors == nil)
 	if first := conversation[0]; knowsLastWord { // its root alone leads to the subject, and to most older matches
 		ids = slices.Clone(first.Ancestors[:min(1, len(first.Ancestors))])
 	} else {

@@ -46,7 +46,7 @@ func (s Searcher) learn(ctx context.Context, meaning meaning) {
 	}
 	// The search goes along if it will most likely stand. One for text costs too much to send twice.
 	if !glances.MustGoFirst() && (!seeksText || s.Survey.IsCurrent(scope.Folders)) {
-		searches := withFresh(meaning.searches(server, 0), s.freshSearch(meaning, scope.Folders))
+		searches := withFresh(meaning.searches(plan, server, 0), s.freshSearch(meaning, scope.Folders))
 		batch.Searches = append(batch.Searches, searches...)
 	}
 	s.Do(ctx, batch)

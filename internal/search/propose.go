@@ -73,10 +73,10 @@ func (m *Matches) propose(ctx context.Context, meaning meaning) {
 // known which they are, they do without all that seek a text. It reports false if there is no such key.
 func (m *Matches) doWithout(keys query.Expr) bool {
 	refused := query.TextKeys(keys)
-	if refuses := m.Account.Reader.Dialect().Refuses; slices.ContainsFunc(refused, refuses) {
-		refused = slices.DeleteFunc(refused, func(key query.Expr) bool { return !refuses(key) })
-	}
 	before, now := m.Server.Refuses, m.Account.Reader.Dialect().Refuses
+	if slices.ContainsFunc(refused, now) {
+		refused = slices.DeleteFunc(refused, func(key query.Expr) bool { return !now(key) })
+	}
 	refused = slices.DeleteFunc(refused, before)
 	m.Server.Refuses = func(key query.Expr) bool { return before(key) || now(key) || slices.Contains(refused, key) }
 	return len(refused) > 0
@@ -88,9 +88,10 @@ func (m *Matches) ask(ctx context.Context, meaning meaning, candidates int) []*s
 	if m.plan.Refusal != nil {
 		return nil
 	}
-	m.Queried = meaning.searched(m.plan).Folders()
-	searches := meaning.searches(*m.Server, candidates)
-	m.send(ctx, searches, m.freshSearch(meaning, meaning.searched(m.plan)))
+	searched := meaning.searched(m.plan)
+	m.Queried = searched.Folders()
+	searches := meaning.searches(m.plan, *m.Server, candidates)
+	m.send(ctx, searches, m.freshSearch(meaning, searched))
 
 	m.named = nil
 	for i, term := range meaning.ranking.Optional {
@@ -116,8 +117,7 @@ func (m *Matches) send(ctx context.Context, searches []*snapshot.Search, fresh *
 }
 
 // searches returns the one search for all of a question. Only a ranked one has a search for each optional term.
-func (meaning meaning) searches(server query.Server, candidates int) (searches []*snapshot.Search) {
-	plan := query.Compile(meaning.expr, server, candidates)
+func (meaning meaning) searches(plan query.Plan, server query.Server, candidates int) (searches []*snapshot.Search) {
 	asks := []query.Expr{plan.Ask}
 	if optional := meaning.ranking.Optional; optional != nil {
 		asks = nil

@@ -104,6 +104,9 @@ func (m *Matches) scale(rarity rank.Rarity) rank.Scale {
 // how large a share that is.
 func (m *Matches) rarity() rank.Rarity {
 	rarity := rank.Rarity{Messages: m.MessagesIn(m.candidates), Having: make([]int, len(m.named))}
+	if m.named == nil { // a search that is not ranked need not go through its candidates
+		return rarity
+	}
 	pool := m.pool()
 	for i, named := range m.named {
 		having := pool.Where(func(id snapshot.ID) bool { return m.Evidence(id).Has(i) })

@@ -1,10 +1,11 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"mcp-mail/internal/lazy"
 )
 
 // between is what may stand between the characters of a code: spaces, hyphens, and the markup of a span or a cell.
@@ -17,7 +18,7 @@ const (
 )
 
 var (
-	codeLike = regexp.MustCompile(`\b(?:` +
+	codeLike = lazy.Regexp(`\b(?:` +
 		`\d(?:[ \t\x{a0}\x{2009}*|-]{1,12}\d\b){3,9}|\d(?:[\n*]{1,8}\d\b){3,9}` + // one digit to a span, a cell or a line
 		`|[A-Z0-9](?:[ *|]{1,7}[A-Z0-9]\b){4,9}` +
 		`|\d{3,4}[ \x{a0}\x{2009}\x{202f}]\d{3,4}|\d\d \d\d \d\d` +
@@ -25,13 +26,13 @@ var (
 		`|[a-z]{0,3}\d[a-z0-9]{1,4}-[a-z0-9]{3,6}` +
 		`|[A-Za-z0-9]*\d[A-Za-z0-9]{3,}|[A-Za-z0-9]{3,}\d[A-Za-z0-9]*|[A-Za-z0-9]+\d[A-Za-z0-9]{2}|[A-Z]{5,10}` +
 		`)\b`)
-	separators = regexp.MustCompile(between)
+	separators = lazy.Regexp(between)
 
-	partOfOther    = regexp.MustCompile(`(?:[$€£¥+@/#©_=]|\d[.,:]|© )$`)
-	goesOnAsOther  = regexp.MustCompile(`^(?:[@/%_]|[.,:]\d|\.[a-z]|[ -]\d| ?(?:[€元年]|EUR|USD))`)
-	dateOrYear     = regexp.MustCompile(`^(?:19|20)\d\d$|^\d+(?:st|nd|rd|th|am|pm|min|px)$`)
-	leadsToValue   = regexp.MustCompile(`(?:^|:|\b(?:is|ist|lautet|est|es)|[是为為])[ '(【-]*$`)
-	onlyDecoration = regexp.MustCompile("^[\\s*|`#>\"'“”«»\\[\\]()【】.。-]*$")
+	partOfOther    = lazy.Regexp(`(?:[$€£¥+@/#©_=]|\d[.,:]|© )$`)
+	goesOnAsOther  = lazy.Regexp(`^(?:[@/%_]|[.,:]\d|\.[a-z]|[ -]\d| ?(?:[€元年]|EUR|USD))`)
+	dateOrYear     = lazy.Regexp(`^(?:19|20)\d\d$|^\d+(?:st|nd|rd|th|am|pm|min|px)$`)
+	leadsToValue   = lazy.Regexp(`(?:^|:|\b(?:is|ist|lautet|est|es)|[是为為])[ '(【-]*$`)
+	onlyDecoration = lazy.Regexp("^[\\s*|`#>\"'“”«»\\[\\]()【】.。-]*$")
 )
 
 // place is something in the text that may be a secret, with the words around it, folded.
@@ -49,13 +50,13 @@ func (p place) standsAlone() bool {
 	if end := strings.IndexAny(after, "\n|"); end >= 0 {
 		after = after[:end]
 	}
-	return onlyDecoration.MatchString(before) && onlyDecoration.MatchString(after)
+	return onlyDecoration().MatchString(before) && onlyDecoration().MatchString(after)
 }
 
 func (m mail) findCodes(names []int, found *Found) {
-	for _, p := range m.near(names, codeLike) {
+	for _, p := range m.near(names, codeLike()) {
 		if p.couldBeCode() && p.isNamedAsSecret() {
-			add(&found.codes, separators.ReplaceAllString(p.value(), ""))
+			add(&found.codes, separators().ReplaceAllString(p.value(), ""))
 		}
 	}
 }
@@ -63,8 +64,8 @@ func (m mail) findCodes(names []int, found *Found) {
 func (p place) couldBeCode() bool {
 	const longest = 24
 	before, after := p.before(p.start, 4), p.after(p.end, 5)
-	isPart := partOfOther.MatchString(before) || goesOnAsOther.MatchString(after)
-	return !isPart && len(separators.ReplaceAllString(p.value(), "")) <= longest
+	isPart := partOfOther().MatchString(before) || goesOnAsOther().MatchString(after)
+	return !isPart && len(separators().ReplaceAllString(p.value(), "")) <= longest
 }
 
 // isNamedAsSecret reports whether the words around a code say that it signs in.
@@ -87,7 +88,7 @@ func (p place) isNamedAsSecret() bool {
 // naming returns the sentence that calls the value a code, if there is one.
 func (p place) naming() (said string, isNamed bool) {
 	hasDigit := strings.ContainsFunc(p.value(), unicode.IsDigit)
-	isDoubtful := !hasDigit || dateOrYear.MatchString(p.value())
+	isDoubtful := !hasDigit || dateOrYear().MatchString(p.value())
 	before, after := fold(lastSentence(p.before(p.start, 2*nearBytes))), fold(firstSentence(p.after(p.end, nearBytes)))
 	gap, followsName := anyCode.afterLast(before)
 	switch {
@@ -95,14 +96,14 @@ func (p place) naming() (said string, isNamed bool) {
 		return "", false // it is a heading in capitals
 	case p.standsAlone():
 		return p.namingFromAfar(isDoubtful)
-	case followsName && leadsToValue.MatchString(gap) && !otherLabel.isIn(gap) && len(gap) <= nearBytes:
+	case followsName && leadsToValue().MatchString(gap) && !otherLabel.isIn(gap) && len(gap) <= nearBytes:
 		return before + " " + after, hasDigit || gap != "" || strings.Contains(p.value(), "-")
 	case isYour.isIn(after) && anyCode.isIn(after) && !otherLabel.isIn(before):
 		return before + " " + after, !isDoubtful || before == ""
 	case isDoubtful || otherLabel.isIn(before):
 		return "", false
 	case followsName:
-		return before + " " + after, len(gap) <= nearBytes/4 && !codeLike.MatchString(gap)
+		return before + " " + after, len(gap) <= nearBytes/4 && !codeLike().MatchString(gap)
 	}
 	// "Enter 123456 to sign in."
 	isToSignIn := isYour.isIn(after) && signIn.isIn(after)
@@ -116,7 +117,7 @@ func (p place) namingFromAfar(isDoubtful bool) (said string, isNamed bool) {
 	if otherLabel.isIn(nearest) && !anyCode.isIn(nearest) {
 		return "", false
 	}
-	sentences := sentenceEnd.Split(above, -1)
+	sentences := sentenceEnd().Split(above, -1)
 	slices.Reverse(sentences)
 	sentences = append(sentences, firstSentence(strings.TrimLeft(p.after(p.end, 2*nearBytes), " \n*|#`")), p.subject)
 	for _, sentence := range sentences {
@@ -124,19 +125,19 @@ func (p place) namingFromAfar(isDoubtful bool) (said string, isNamed bool) {
 		switch {
 		case anyCode.isIn(folded):
 			return folded, !isDoubtful || folded == nearest
-		case onlyDecoration.MatchString(codeLike.ReplaceAllString(sentence, "")) && folded != "" && isDoubtful:
+		case onlyDecoration().MatchString(codeLike().ReplaceAllString(sentence, "")) && folded != "" && isDoubtful:
 			return "", false // the name belongs to the value above
 		}
 	}
 	return "", false
 }
 
-var passwordLike = regexp.MustCompile(`[!-~]{6,64}`)
+var passwordLike = lazy.Regexp(`[!-~]{6,64}`)
 
 func (m mail) findPasswords(names []int, found *Found) {
-	for _, p := range m.near(names, passwordLike) {
+	for _, p := range m.near(names, passwordLike()) {
 		p = p.trimmed()
-		isCode := slices.Contains(found.codes, separators.ReplaceAllString(p.value(), ""))
+		isCode := slices.Contains(found.codes, separators().ReplaceAllString(p.value(), ""))
 		if isUnlikeAWord(p.value()) && !isCode && p.isNewPassword() {
 			add(&found.words, p.value())
 		}
@@ -152,13 +153,13 @@ func (p place) trimmed() place {
 }
 
 var (
-	plainWord = regexp.MustCompile(`^(?:[A-Za-z][a-z]*(?:['-][A-Za-z][a-z]*)?[:;!?]?|[A-Z]+[:?]|[^A-Za-z0-9]*)$`)
-	address   = regexp.MustCompile(`^[\w.+-]+@[\w-]+\.[\w.-]+$|^\d+[./-]\d+[./-]\d+$`)
+	plainWord = lazy.Regexp(`^(?:[A-Za-z][a-z]*(?:['-][A-Za-z][a-z]*)?[:;!?]?|[A-Z]+[:?]|[^A-Za-z0-9]*)$`)
+	address   = lazy.Regexp(`^[\w.+-]+@[\w-]+\.[\w.-]+$|^\d+[./-]\d+[./-]\d+$`)
 )
 
 func isUnlikeAWord(text string) bool {
 	const shortest = 6
-	return len(text) >= shortest && !plainWord.MatchString(text) && !address.MatchString(text)
+	return len(text) >= shortest && !plainWord().MatchString(text) && !address().MatchString(text)
 }
 
 func (p place) isNewPassword() bool {
@@ -167,8 +168,8 @@ func (p place) isNewPassword() bool {
 		said = fold(lastSaid(p.before(p.start, 2*nearBytes)))
 	}
 	gap, followsName := password.afterLast(said)
-	isLabelled := leadsToValue.MatchString(gap) && !strings.Contains(strings.TrimRight(gap, ": "), ":")
-	if !followsName || !isLabelled && !p.standsAlone() || len(gap) > nearBytes || codeLike.MatchString(gap) {
+	isLabelled := leadsToValue().MatchString(gap) && !strings.Contains(strings.TrimRight(gap, ": "), ":")
+	if !followsName || !isLabelled && !p.standsAlone() || len(gap) > nearBytes || codeLike().MatchString(gap) {
 		return false
 	}
 	around := fold(p.before(p.start, farBytes/2))

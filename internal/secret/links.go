@@ -2,20 +2,21 @@ package secret
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"mcp-mail/internal/lazy"
 )
 
 var (
 	// webLink takes in the further lines of an address that a mail program has broken.
-	webLink = regexp.MustCompile(`(?m)https?://(?:[!#-'*-;=?-Z^-~]{55,}(?:\n[\w%=&./+~-]*[\d%=][\w%=&./+~-]*$)+|` +
+	webLink = lazy.Regexp(`(?m)https?://(?:[!#-'*-;=?-Z^-~]{55,}(?:\n[\w%=&./+~-]*[\d%=][\w%=&./+~-]*$)+|` +
 		`[!#-'*-;=?-Z^-~]*[\w/=#%&~+-])`)
-	tokenLike   = regexp.MustCompile(`[A-Za-z0-9_-]{8,}`)
-	campaignTag = regexp.MustCompile(`utm_\w+=[^&]*`)
+	tokenLike   = lazy.Regexp(`[A-Za-z0-9_-]{8,}`)
+	campaignTag = lazy.Regexp(`utm_\w+=[^&]*`)
 
 	// secretPath is how the usual frameworks and services name such addresses.
-	secretPath = regexp.MustCompile(`(?i)reset[-_/]?(?:pass|pw|token)|pass(?:word)?s?[-_/]?(?:reset|` +
+	secretPath = lazy.Regexp(`(?i)reset[-_/]?(?:pass|pw|token)|pass(?:word)?s?[-_/]?(?:reset|` +
 		`edit|recover)|/reset/|` +
 		`action=rp|magic[-_]?(?:link|login)|/magic/|passwordless|oobcode=|(?:login|signin|auth)[-_]?token=|` +
 		`(?:log-?in|sign[-_]?in|/auth)\b[^ ]*[?&](?:token|otp|code|ticket|token_hash)=|(?:verify|confirm)[-_/]?e-?mail`)
@@ -35,7 +36,7 @@ func unescaped(link string) string {
 // hasToken reports whether an address holds something that cannot be guessed.
 func hasToken(link string) bool {
 	_, path, _ := strings.Cut(link, hostOf(link))
-	for _, piece := range tokenLike.FindAllString(campaignTag.ReplaceAllString(path, ""), -1) {
+	for _, piece := range tokenLike().FindAllString(campaignTag().ReplaceAllString(path, ""), -1) {
 		if strings.ContainsFunc(piece, unicode.IsDigit) || strings.ContainsFunc(piece[1:], unicode.IsUpper) {
 			return true
 		}
@@ -44,11 +45,11 @@ func hasToken(link string) bool {
 }
 
 func withoutLinks(text string) string {
-	return strings.ReplaceAll(webLink.ReplaceAllString(text, ""), "]()", "]")
+	return strings.ReplaceAll(webLink().ReplaceAllString(text, ""), "]()", "]")
 }
 
 func (m mail) findLinks(found *Found) {
-	for _, at := range webLink.FindAllStringIndex(m.text, -1) {
+	for _, at := range webLink().FindAllStringIndex(m.text, -1) {
 		p := place{m, at[0], at[1]}
 		if hasToken(p.value()) && p.isSecretLink() {
 			add(&found.links, strings.ReplaceAll(p.value(), "\n", ""))
@@ -66,7 +67,7 @@ func (p place) isSecretLink() bool {
 	switch {
 	case otherLink.isIn(label), strings.Contains(strings.ToLower(p.value()), "unsubscribe"):
 		return false
-	case secretPath.MatchString(unescaped(p.value())), linkAction.isIn(label):
+	case secretPath().MatchString(unescaped(p.value())), linkAction.isIn(label):
 		return true
 	case label != "" && !p.gist().isShortLived && !p.gist().offersLink:
 		return false

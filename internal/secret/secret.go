@@ -11,6 +11,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"mcp-mail/internal/lazy"
 	"mcp-mail/internal/spelling"
 )
 
@@ -59,8 +60,12 @@ func (f Found) Withhold(text string) string {
 	if f.Count() == 0 {
 		return text
 	}
-	text = webLink.ReplaceAllStringFunc(text, func(link string) string {
-		if f.isCarriedBy(link) {
+	var codes []*regexp.Regexp
+	for _, code := range f.codes {
+		codes = append(codes, howeverSpaced(code))
+	}
+	text = webLink().ReplaceAllStringFunc(text, func(link string) string {
+		if f.isCarriedBy(link, codes) {
 			return "[sign-in link withheld: " + hostOf(link) + "]"
 		}
 		return link
@@ -68,7 +73,7 @@ func (f Found) Withhold(text string) string {
 	for _, word := range f.words {
 		text = strings.ReplaceAll(text, word, codeMark)
 	}
-	for _, code := range f.codes {
+	for _, code := range codes {
 		text = withholdCode(text, code)
 	}
 	if len(f.codes) > maxSecrets {
@@ -77,22 +82,26 @@ func (f Found) Withhold(text string) string {
 	return text
 }
 
-func (f Found) isCarriedBy(link string) bool {
+func (f Found) isCarriedBy(link string, codes []*regexp.Regexp) bool {
 	link = strings.ReplaceAll(link, "\n", "")
-	isIn := func(value string) bool { return strings.Contains(unescaped(link), value) }
-	hasCode := func(code string) bool { return withholdCode(link, code) != link }
+	plain := unescaped(link)
+	isIn := func(value string) bool { return strings.Contains(plain, value) }
+	hasCode := func(code *regexp.Regexp) bool { return withholdCode(link, code) != link }
 	sharesToken := func(secret string) bool { return secret == link || isIn(unescaped(secret)) }
 	return slices.ContainsFunc(f.links, sharesToken) || slices.ContainsFunc(f.words, isIn) ||
-		slices.ContainsFunc(f.codes, hasCode) || len(f.links) > maxSecrets && hasToken(link)
+		slices.ContainsFunc(codes, hasCode) || len(f.links) > maxSecrets && hasToken(link)
 }
 
-// withholdCode finds a code however its characters are spaced, but not inside a longer number or word.
-func withholdCode(text, code string) string {
+func howeverSpaced(code string) *regexp.Regexp {
 	characters := strings.Split(code, "") // only letters and digits, which need no escaping
-	spaced := regexp.MustCompile(strings.Join(characters, between+"{0,12}"))
+	return regexp.MustCompile(strings.Join(characters, between+"{0,12}"))
+}
+
+// withholdCode replaces a code, but not inside a longer number or word.
+func withholdCode(text string, code *regexp.Regexp) string {
 	var out strings.Builder
 	last := 0
-	for _, at := range spaced.FindAllStringIndex(text, -1) {
+	for _, at := range code.FindAllStringIndex(text, -1) {
 		if !isAlphanumeric(text, at[0]-1) && !isAlphanumeric(text, at[1]) {
 			out.WriteString(text[last:at[0]] + codeMark)
 			last = at[1]
@@ -105,11 +114,8 @@ func isAlphanumeric(text string, at int) bool {
 	return at >= 0 && at < len(text) && text[at] < utf8.RuneSelf && spelling.IsWordPart(rune(text[at]))
 }
 
-// MayHoldCode reports whether a line has something that only the mail's text can tell from a code.
-func MayHoldCode(line string) bool { return codeLike.MatchString(line) }
-
-// Mask replaces all of that, for a line whose mail has not been read.
-func Mask(line string) string { return codeLike.ReplaceAllString(line, "[possible code withheld]") }
+// Mask replaces all in a line that only its mail's text can tell from a code, for a mail that has not been read.
+func Mask(line string) string { return codeLike().ReplaceAllString(line, "[possible code withheld]") }
 
 func hostOf(link string) string {
 	origin := strings.Join(strings.SplitN(link+"/", "/", 4)[:3], "/") // the rest need not be well-formed
@@ -161,14 +167,14 @@ func (m mail) after(at, bytes int) string {
 	return strings.ToValidUTF8(m.text[at:min(len(m.text), at+bytes)], "")
 }
 
-var sentenceEnd = regexp.MustCompile(`[.!?]\s|[。！？]|\n[ >]*\n`)
+var sentenceEnd = lazy.Regexp(`[.!?]\s|[。！？]|\n[ >]*\n`)
 
 func lastSentence(text string) string {
-	pieces := sentenceEnd.Split(text, -1)
+	pieces := sentenceEnd().Split(text, -1)
 	return pieces[len(pieces)-1]
 }
 
-func firstSentence(text string) string { return sentenceEnd.Split(text, 2)[0] }
+func firstSentence(text string) string { return sentenceEnd().Split(text, 2)[0] }
 
 // lastSaid is lastSentence, but passes over the end of a sentence that the text stops at.
 func lastSaid(text string) string {

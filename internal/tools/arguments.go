@@ -76,7 +76,7 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 	case reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		if hasOwnRange[name] {
-			return readCount(name, word, target.Elem(), math.MinInt32)
+			return readAnyCount(name, word, target.Elem())
 		}
 		return readValue(name, raw, target.Elem(), enum)
 	case reflect.Bool:
@@ -86,7 +86,9 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 		target.SetBool(word == "true")
 		return nil
 	case reflect.Int:
-		return readCount(name, word, target, 0)
+		n, err := wholeNumber(name, word, 0, math.MaxInt32)
+		target.SetInt(n)
+		return err
 	case reflect.Uint32:
 		n, err := wholeNumber(name, word, 1, math.MaxUint32)
 		target.SetUint(uint64(n))
@@ -116,24 +118,28 @@ func readValue(name string, raw json.RawMessage, target reflect.Value, enum []st
 // hasOwnRange holds the arguments whose tool checks them, and then names the range that applies.
 var hasOwnRange = map[string]bool{"limit": true, "max_chars": true, "page": true}
 
-func readCount(name, text string, target reflect.Value, lowest int64) error {
-	n, err := wholeNumber(name, text, lowest, math.MaxInt32)
-	target.SetInt(n)
-	return err
+// readAnyCount leaves the range to the tool, and only keeps the number from overflowing.
+func readAnyCount(name, text string, target reflect.Value) error {
+	n, isWhole := parseWhole(text)
+	if !isWhole {
+		return invalid("%s must be a whole number, from 1.", name)
+	}
+	target.SetInt(int64(min(max(n, math.MinInt32), math.MaxInt32)))
+	return nil
 }
 
 func wholeNumber(name, text string, lowest, highest int64) (int64, error) {
-	n, err := strconv.ParseFloat(text, 64)
-	isWhole := err == nil && n == math.Trunc(n)
-	switch {
-	case hasOwnRange[name] && !isWhole:
-		return 0, invalid("%s must be a whole number, from 1.", name)
-	case hasOwnRange[name]:
-		n = min(max(n, float64(lowest)), float64(highest))
-	case !isWhole || n < float64(lowest) || n > float64(highest):
+	n, isWhole := parseWhole(text)
+	if !isWhole || n < float64(lowest) || n > float64(highest) {
 		return 0, invalid("%s must be a whole number from %d to %d.", name, lowest, highest)
 	}
 	return int64(n), nil
+}
+
+// parseWhole takes 5.0 for 5.
+func parseWhole(text string) (n float64, isWhole bool) {
+	n, err := strconv.ParseFloat(text, 64)
+	return n, err == nil && n == math.Trunc(n)
 }
 
 func readList(name, text string, target reflect.Value) error {

@@ -34,8 +34,9 @@ func MayHoldSecret(field string) bool { return !slices.Contains(namesOrTimes, st
 // that looks like a code is then masked, and AwaitsText is set.
 func (m Mail) Guarded(secrets *secret.Found) Mail {
 	m.IsFresh = true
+	withhold := secret.Mask
 	if secrets != nil {
-		m.Withheld = secrets.Count()
+		m.Withheld, withhold = secrets.Count(), secrets.Withhold
 	}
 	raw := m.Header
 	for i, field := range raw {
@@ -43,11 +44,7 @@ func (m Mail) Guarded(secrets *secret.Found) Mail {
 			continue
 		}
 		text := field.Text()
-		shown := secret.Mask(text)
-		if secrets != nil {
-			shown = secrets.Withhold(text)
-		}
-		if shown != text {
+		if shown := withhold(text); shown != text {
 			m.Header = slices.Clone(m.Header)
 			m.Header[i].Value, m.AwaitsText = shown, secrets == nil
 		}

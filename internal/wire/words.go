@@ -2,8 +2,8 @@ package wire
 
 import (
 	"fmt"
-	"strings"
-	"unicode"
+
+	"mcp-mail/internal/spelling"
 )
 
 // Word is a part of a command: syntax as it stands, or a string that stays text whatever it holds.
@@ -14,7 +14,7 @@ type Word struct {
 
 // NeedsLiteral reports whether the word cannot go in quotes (RFC 3501 §4.3).
 func (w Word) NeedsLiteral() bool {
-	return w.IsString && strings.ContainsFunc(w.Text, func(r rune) bool { return r > unicode.MaxASCII })
+	return w.IsString && !spelling.IsASCII(w.Text)
 }
 
 // Size is at least the number of bytes that the word takes in a command.

@@ -16,10 +16,10 @@ type floor struct {
 	direct []string // need no search; they are sent at once
 	status bool     // each folder is asked for its counts
 
-	folder string   // "" is all
-	keys   []string // of the searches, one round after another; the last one finds the matches
-	ofAll  string   // what is fetched of every match
-	ofPage string   // and of the highest UIDs among them
+	folder string // "" is all
+	keys   string // of the search that finds the matches
+	ofAll  string // what is fetched of every match
+	ofPage string // and of the highest UIDs among them
 }
 
 const (
@@ -55,29 +55,27 @@ func (f floor) time(server *fake.Server) (took time.Duration, err error) {
 	return time.Since(start), err
 }
 
-func (f floor) run(c rawClient, folders []string) (err error) {
+func (f floor) run(c rawClient, folders []string) error {
 	commands := slices.Clone(f.direct)
 	for _, folder := range folders {
 		switch {
 		case f.status:
 			commands = append(commands, fmt.Sprintf("STATUS %q (MESSAGES UNSEEN)", folder))
-		case f.keys == nil && f.ofAll != "":
+		case f.keys == "" && f.ofAll != "":
 			commands = append(commands, fetchIn(folder, "1:*", f.ofAll)...)
 		}
 	}
-	if _, err := c.run(commands...); err != nil || f.keys == nil {
+	if _, err := c.run(commands...); err != nil || f.keys == "" {
 		return err
 	}
 
-	var found [][]string
-	for _, keys := range f.keys {
-		commands = nil
-		for _, folder := range folders {
-			commands = append(commands, fmt.Sprintf("EXAMINE %q", folder), "UID SEARCH CHARSET UTF-8 "+keys)
-		}
-		if found, err = c.run(commands...); err != nil {
-			return err
-		}
+	commands = nil
+	for _, folder := range folders {
+		commands = append(commands, fmt.Sprintf("EXAMINE %q", folder), "UID SEARCH CHARSET UTF-8 "+f.keys)
+	}
+	found, err := c.run(commands...)
+	if err != nil {
+		return err
 	}
 	if _, err := c.run(fetchesOf(folders, found, f.ofAll, -1)...); err != nil {
 		return err

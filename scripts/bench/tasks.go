@@ -43,7 +43,7 @@ func reading(folder string, uid int, items string) *floor {
 	return &floor{direct: fetchIn(folder, uid, items)}
 }
 
-func finding(keys, ofPage string) *floor { return &floor{keys: []string{keys}, ofPage: ofPage} }
+func finding(keys, ofPage string) *floor { return &floor{keys: keys, ofPage: ofPage} }
 
 const (
 	newest    = `"received_at":"2026-03-31T18:00:00Z"`
@@ -52,7 +52,7 @@ const (
 	inThread  = `OR HEADER Message-ID "<roof0." HEADER References "<roof0."`
 )
 
-var newestFloor = &floor{keys: []string{"SINCE 31-Mar-2026"}, ofAll: summary}
+var newestFloor = &floor{keys: "SINCE 31-Mar-2026", ofAll: summary}
 
 var tasks = slices.Concat(readingTasks, searchingTasks, summingTasks)
 
@@ -82,7 +82,7 @@ var readingTasks = []task{
 	{
 		name: "A thread of 20, all folders, bodies", tool: "get_thread",
 		arguments: naming("INBOX", fake.ThreadUID, `"all_folders": true, "bodies": true`), want: "Point 19",
-		floor: &floor{direct: fetchIn("INBOX", fake.ThreadUID, links), keys: []string{inThread}, ofAll: withText},
+		floor: &floor{direct: fetchIn("INBOX", fake.ThreadUID, links), keys: inThread, ofAll: withText},
 	},
 	{
 		name: "A 2 KB attachment of an 8 MB mail", tool: "get_attachment",
@@ -123,16 +123,16 @@ var searchingTasks = []task{
 	},
 	{
 		name: "Oldest", tool: "search_messages", arguments: `{"sort_order": "asc"}`,
-		want: anyNote, floor: &floor{keys: []string{"UID 1:8"}, ofAll: summary},
+		want: anyNote, floor: &floor{keys: "UID 1:8", ofAll: summary},
 	},
 	{
 		name: "Newest by `sent_at`", tool: "search_messages", arguments: `{"sort_by": "sent_at"}`,
-		want: anyNote, floor: &floor{keys: []string{"SENTSINCE 31-Mar-2026"}, ofAll: summary},
+		want: anyNote, floor: &floor{keys: "SENTSINCE 31-Mar-2026", ofAll: summary},
 	},
 	{
 		name: "Since this morning, with previews", tool: "search_messages",
 		arguments: `{"since": "2026-03-31T08:00:00Z", "preview": true}`,
-		want:      "This is note", floor: &floor{keys: []string{"SINCE 31-Mar-2026"}, ofAll: withText},
+		want:      "This is note", floor: &floor{keys: "SINCE 31-Mar-2026", ofAll: withText},
 	},
 	{
 		name: "With attachments, in INBOX", tool: "search_messages",
@@ -143,12 +143,12 @@ var searchingTasks = []task{
 	{
 		name: "This month's invitations", tool: "search_messages",
 		arguments: `{"query": "has:invitation after:2026-03-01", "preview": true, "brief": true}`,
-		want:      `"total"`, floor: &floor{keys: []string{thisMonth}, ofAll: "BODYSTRUCTURE"},
+		want:      `"total"`, floor: &floor{keys: thisMonth, ofAll: "BODYSTRUCTURE"},
 	},
 	{
 		name: "A word in the oldest of 100 PDFs", tool: "search_messages",
 		arguments: `{"query": "from:billing content:` + rareWord + `"}`,
-		want:      `"total":1,`, floor: &floor{keys: []string{"FROM billing"}, ofAll: withText},
+		want:      `"total":1,`, floor: &floor{keys: "FROM billing", ofAll: withText},
 	},
 }
 
@@ -169,19 +169,19 @@ var summingTasks = []task{
 	{
 		name: "This month's newsletters", tool: "count_messages",
 		arguments: `{"query": "is:bulk after:2026-03-01", "group_by": "sender"}`,
-		want:      `"partial":false`, floor: &floor{keys: []string{thisMonth}, ofAll: field("From List-Id Precedence")},
+		want:      `"partial":false`, floor: &floor{keys: thisMonth, ofAll: field("From List-Id Precedence")},
 	},
 	{
 		name: "A week's conversations", tool: "list_conversations", arguments: `{"since": "2026-03-25"}`,
-		want: "This is note", floor: &floor{keys: []string{"SINCE 25-Mar-2026"}, ofAll: links, ofPage: withText},
+		want: "This is note", floor: &floor{keys: "SINCE 25-Mar-2026", ofAll: links, ofPage: withText},
 	},
 	{
 		name: "Who is waiting for me?", tool: "list_conversations", arguments: `{"awaiting": "me", "limit": 5}`,
-		want: `"awaiting":"me"`, floor: &floor{keys: []string{"SINCE 18-Mar-2026"}, ofAll: links, ofPage: withText},
+		want: `"awaiting":"me"`, floor: &floor{keys: "SINCE 18-Mar-2026", ofAll: links, ofPage: withText},
 	},
 	{
 		name: "Whom am I waiting for?", tool: "list_conversations",
 		arguments: `{"awaiting": "them", "since": "2026-03-01", "limit": 5}`,
-		want:      `"conversations"`, floor: &floor{keys: []string{thisMonth}, ofAll: links},
+		want:      `"conversations"`, floor: &floor{keys: thisMonth, ofAll: links},
 	},
 }
